@@ -1,0 +1,67 @@
+package io.muster.core.api;
+
+import io.muster.core.job.Exit;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.JobId;
+import io.muster.core.job.Payload;
+import io.muster.core.node.Partition;
+import io.muster.core.user.Caller;
+import io.muster.core.user.Identity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A cluster as commands see it. Every query reflects each request that was answered before it began, and nothing
+ * that is not yet on disk. Any method may throw {@link UnavailableException}.
+ */
+public interface Cluster {
+    /** Decides, records, and only then answers. */
+    Reply request(Caller caller, Request request);
+
+    /** Where and when a submission would start, as a {@link Reply.Estimate}, or its refusal. Queues nothing. */
+    Reply estimate(Caller caller, Request.Submit submission);
+
+    About about();
+
+    /** In the order declared. */
+    List<Partition> partitions();
+
+    /** In host-list order. */
+    List<NodeView> nodes();
+
+    /**
+     * Unfinished jobs and those that ended a short while ago, by id. A folded record is narrowed to the tasks
+     * that the filter names. Asking by id costs the same however long the queue is.
+     *
+     * @param forecast estimate the start of jobs further back than the first in line, which costs more
+     */
+    List<JobView> jobs(JobFilter filter, boolean forecast);
+
+    /** Every stored job that the query selects, unfinished ones too, a page at a time in order of id and task. */
+    void history(HistoryQuery query, Consumer<List<JobView>> pages);
+
+    /** What has happened to a job record, oldest first. */
+    List<JobEvent.Logged> events(JobId job);
+
+    /** A job's script and environment; empty if the job is unknown or the caller is neither its owner nor an administrator. */
+    Optional<Payload> payload(Caller caller, JobId job);
+
+    /** Waits for a job, or all tasks of an array, to end. Returns the worst exit, or nothing if patience runs out. */
+    Optional<Exit> awaitEnd(JobId job, Duration patience);
+
+    /**
+     * The controller and its settings.
+     *
+     * @param administrator who started the cluster, and has root's rights in it
+     */
+    record About(
+            Settings settings,
+            Identity administrator,
+            String host,
+            String version,
+            Instant startedAt,
+            JobId nextJobId) {}
+}

@@ -1,0 +1,44 @@
+package io.muster.core.api;
+
+/** The kinds of refusal, each with the words by which scripts written for Slurm recognise it. */
+public enum ErrorCode {
+    ACCESS_DENIED("Access/permission denied"),
+    ACCOUNT_DENIED("Invalid account or account/partition combination specified"),
+    GROUP_DENIED("User's group not permitted to use this partition"),
+    ALREADY_FINISHED("Job has already finished"),
+    NOT_PENDING("Job is no longer pending execution"),
+    STILL_PENDING("Job is pending execution"),
+    NOT_RUNNING("Job is not running"),
+    NOT_SUSPENDED("Job is not suspended"),
+    DISABLED("Requested operation is presently disabled"),
+    NODES_BUSY("Requested nodes are busy"),
+    INVALID_JOB_ID("Invalid job id specified"),
+    INVALID_ARRAY("Invalid job array specification"),
+    INVALID_DEPENDENCY("Job dependency problem"),
+    CIRCULAR_DEPENDENCY("Circular job dependency"),
+    INVALID_FEATURE("Invalid feature specification"),
+    INVALID_GRES("Invalid generic resource (gres) specification"),
+    INVALID_NICE("Invalid --nice value"),
+    INVALID_NODE_COUNT("Node count specification invalid"),
+    INVALID_NODE_NAME("Invalid node name specified"),
+    INVALID_NODE_STATE("Invalid node state specified"),
+    INVALID_PARTITION("Invalid partition name specified"),
+    INVALID_TIME_LIMIT("Requested time limit is invalid (missing or exceeds some limit)"),
+    INVALID_MIN_TIME("Invalid time-min specification (exceeds job's time or other limits)"),
+    NODES_NOT_IN_PARTITION("Requested nodes not in this partition"),
+    NO_MATCHING_NODE("Requested node configuration is not available"),
+    PARTITION_CLOSED("Required partition not available (inactive or drain)"),
+    TOO_MANY_CPUS("More processors requested than permitted"),
+    TOO_MANY_JOBS("Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"),
+    TOO_LARGE("Pathname of a file, directory or other parameter too long");
+
+    private final String text;
+
+    ErrorCode(String text) {
+        this.text = text;
+    }
+
+    public String text() {
+        return text;
+    }
+}

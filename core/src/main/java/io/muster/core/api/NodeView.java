@@ -1,0 +1,29 @@
+package io.muster.core.api;
+
+import io.muster.core.job.JobId;
+import io.muster.core.node.NodeFacts;
+import io.muster.core.node.NodeLoad;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.NodeStatus;
+import io.muster.core.resource.Resources;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as queries see it. Every node is a local one: it shares the controller's machine and keeps its declared size.
+ *
+ * @param facts null until its agent has connected
+ * @param load null while it is not responding
+ * @param completing whether some job on it is ending
+ * @param jobs those that hold part of it
+ */
+public record NodeView(
+        NodeSpec spec,
+        NodeStatus status,
+        boolean responding,
+        @Nullable NodeFacts facts,
+        @Nullable NodeLoad load,
+        Resources used,
+        boolean completing,
+        List<JobId> jobs,
+        List<String> partitions) {}

@@ -1,0 +1,56 @@
+package io.muster.core.api;
+
+import io.muster.core.value.HostList;
+import java.util.List;
+
+/**
+ * Why a job waits or ended as it did.
+ *
+ * @param nodes for {@link Code#REQ_NODE_NOT_AVAIL}, those out of service that the job needs
+ */
+public record Reason(Code code, List<String> nodes) {
+    public static Reason of(Code code) {
+        return new Reason(code, List.of());
+    }
+
+    public enum Code {
+        NONE("None"),
+        JOB_HELD_USER("JobHeldUser"),
+        JOB_HELD_ADMIN("JobHeldAdmin"),
+        DEPENDENCY("Dependency"),
+        DEPENDENCY_NEVER_SATISFIED("DependencyNeverSatisfied"),
+        BEGIN_TIME("BeginTime"),
+        JOB_ARRAY_TASK_LIMIT("JobArrayTaskLimit"),
+        PARTITION_DOWN("PartitionDown"),
+        PARTITION_INACTIVE("PartitionInactive"),
+        PARTITION_TIME_LIMIT("PartitionTimeLimit"),
+        PARTITION_NODE_LIMIT("PartitionNodeLimit"),
+        PARTITION_CONFIG("PartitionConfig"),
+        BAD_CONSTRAINTS("BadConstraints"),
+        REQ_NODE_NOT_AVAIL("ReqNodeNotAvail"),
+        RESOURCES("Resources"),
+        PRIORITY("Priority"),
+        NON_ZERO_EXIT_CODE("NonZeroExitCode"),
+        JOB_LAUNCH_FAILURE("JobLaunchFailure"),
+        TIME_LIMIT("TimeLimit"),
+        DEADLINE("DeadLine"),
+        NODE_DOWN("NodeDown"),
+        OUT_OF_MEMORY("OutOfMemory");
+
+        private final String text;
+
+        Code(String text) {
+            this.text = text;
+        }
+
+        public String text() {
+            return text;
+        }
+    }
+
+    /** As squeue and scontrol show it. */
+    @Override
+    public String toString() {
+        return nodes.isEmpty() ? code.text() : code.text() + ", UnavailableNodes:" + HostList.fold(nodes);
+    }
+}

@@ -1,0 +1,26 @@
+package io.muster.core.api;
+
+import io.muster.core.job.JobId;
+import io.muster.core.resource.Allocation;
+import java.time.Instant;
+import java.util.List;
+
+/** The answer to a request. */
+public sealed interface Reply {
+    /** To a submission. The warnings are all that were kept on the job. */
+    record Submitted(JobId job, List<String> warnings) implements Reply {}
+
+    /** To an estimate; {@code job} is the id that it would get. */
+    record Estimate(JobId job, Instant start, String partition, Allocation allocation) implements Reply {}
+
+    /** To anything else that was carried out; a {@link Request.Control} may have failed on some jobs. */
+    record Done(List<Failure> failures) implements Reply {
+        public static final Done OK = new Done(List.of());
+    }
+
+    /** Nothing was changed. */
+    record Refused(Refusal refusal) implements Reply {}
+
+    /** One job that an action failed on, by its label. */
+    record Failure(String job, Refusal refusal) {}
+}

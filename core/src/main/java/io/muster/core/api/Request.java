@@ -1,0 +1,69 @@
+package io.muster.core.api;
+
+import io.muster.core.job.Gate;
+import io.muster.core.job.JobSpec;
+import io.muster.core.job.Origin;
+import io.muster.core.job.Payload;
+import io.muster.core.node.Partition;
+import io.muster.core.user.Caller;
+import io.muster.core.value.IndexSet;
+import io.muster.core.value.TimeLimit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A change that someone asks of the cluster. */
+public sealed interface Request {
+    /**
+     * Queues a job.
+     *
+     * @param tasks an array's indices, or null for a plain job
+     * @param throttle how many tasks may run at once; 0 for any number
+     * @param runAs who the job belongs to, if an administrator submits it for someone else
+     */
+    record Submit(
+            JobSpec spec,
+            Gate gate,
+            @Nullable IndexSet tasks,
+            int throttle,
+            Origin origin,
+            Payload payload,
+            @Nullable Caller runAs)
+            implements Request {}
+
+    /**
+     * Does one thing to every job that the filter selects, and answers with the jobs that it failed on. Ids that
+     * name no job fail with {@link ErrorCode#INVALID_JOB_ID}. A filter without ids passes silently over ended jobs
+     * and, for an ordinary user, over other people's; the id of an array passes over those of its tasks that are
+     * in the wrong state, as long as the action applies to one.
+     */
+    record Control(JobFilter jobs, JobAction action) implements Request {}
+
+    /**
+     * Changes nodes; null leaves that part as it is.
+     *
+     * @param reason required to drain a node or set it down
+     */
+    record UpdateNodes(
+            List<String> nodes,
+            @Nullable NodeAction action,
+            @Nullable String reason,
+            @Nullable String comment) implements Request {}
+
+    /** Changes a partition; null leaves that part as it is. {@code maxNodes} is 0 for no limit. */
+    record UpdatePartition(
+            String name,
+            Partition.@Nullable State state,
+            @Nullable TimeLimit maxTime,
+            @Nullable TimeLimit defaultTime,
+            @Nullable Integer maxNodes)
+            implements Request {}
+
+    enum NodeAction {
+        DRAIN,
+        DOWN,
+        /** Back in service, whether drained or down. */
+        RESUME,
+        /** No longer draining, but still down if it was. */
+        UNDRAIN
+    }
+}

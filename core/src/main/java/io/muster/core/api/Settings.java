@@ -1,0 +1,49 @@
+package io.muster.core.api;
+
+import io.muster.core.value.MemorySize;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster-wide settings of {@code cluster.yaml}.
+ *
+ * @param defaultMemoryPerCpu null to give each CPU an even share of its node's memory
+ * @param killWait the time between SIGTERM and SIGKILL
+ * @param maxArraySize one more than the largest index
+ * @param maxJobsPerUser unfinished jobs, each task of an array counted
+ * @param minJobAge how long an ended job stays in squeue; sacct keeps it for good
+ * @param maxEndedJobs how many ended jobs squeue keeps at most
+ * @param nodeTimeout how long a node may be silent before its jobs are given up
+ * @param backfillDepth how many distinct requests a scheduling pass tries per partition
+ */
+@RecordBuilder
+public record Settings(
+        String name,
+        long firstJobId,
+        @Nullable MemorySize defaultMemoryPerCpu,
+        Duration killWait,
+        int maxArraySize,
+        int maxJobsPerUser,
+        MemorySize maxScriptSize,
+        MemorySize maxEnvironmentSize,
+        Duration minJobAge,
+        int maxEndedJobs,
+        Duration nodeTimeout,
+        int backfillDepth)
+        implements SettingsBuilder.With {
+
+    public static final Settings DEFAULT = SettingsBuilder.builder()
+            .name("muster")
+            .firstJobId(1)
+            .killWait(Duration.ofSeconds(30))
+            .maxArraySize(1_000_001)
+            .maxJobsPerUser(5_000_000)
+            .maxScriptSize(new MemorySize(16))
+            .maxEnvironmentSize(new MemorySize(1))
+            .minJobAge(Duration.ofMinutes(5))
+            .maxEndedJobs(100_000)
+            .nodeTimeout(Duration.ofMinutes(5))
+            .backfillDepth(1000)
+            .build();
+}

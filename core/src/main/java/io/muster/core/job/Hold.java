@@ -1,0 +1,8 @@
+package io.muster.core.job;
+
+/** Who keeps a job from starting. Only an administrator lifts an administrator's hold. */
+public enum Hold {
+    NONE,
+    USER,
+    ADMIN
+}

@@ -1,0 +1,157 @@
+package io.muster.core.job;
+
+import io.muster.core.resource.Totals;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job record: a plain job, one task of an array, or several tasks folded together.
+ *
+ * @param restarts how often it has been requeued, which numbers its current attempt
+ * @param quickRequeues how many attempts in a row were requeued soon after they started
+ * @param queuedAt when this attempt was submitted or requeued
+ * @param eligibleAt since when its gate has been open; null while it is shut
+ * @param requested the least that would satisfy the request
+ */
+@RecordBuilder
+public record Job(
+        JobId id,
+        @Nullable ArrayPart array,
+        Origin origin,
+        Payload.Key payload,
+        JobSpec spec,
+        Totals requested,
+        Gate gate,
+        int restarts,
+        int quickRequeues,
+        Instant queuedAt,
+        @Nullable Instant eligibleAt,
+        JobState state)
+        implements JobBuilder.With {
+
+    /** The job once the event has happened. Time is handed in, so a simulation needs no clock. */
+    public Job after(JobEvent event, Instant now) {
+        Job next = switch (event) {
+            case JobEvent.Submitted _ -> this;
+            case JobEvent.Gated(var changed) -> withGate(changed);
+            case JobEvent.Amended(var changed, var totals) -> withSpec(changed).withRequested(totals);
+            case JobEvent.Throttled(var throttle)
+            when array != null ->
+                withArray(new ArrayPart(array.arrayId(), array.tasks(), array.folded(), throttle, array.shape()));
+            case JobEvent.Started(var partition, var allocation, var limit)
+            when pending() ->
+                withState(new JobState.Running(new Run(partition, allocation, now, limit, Duration.ZERO, false)));
+            case JobEvent.LimitChanged(var limit)
+            when state instanceof JobState.Running(var run) -> withState(new JobState.Running(run.withLimit(limit)));
+            case JobEvent.LimitChanged(var limit)
+            when state instanceof JobState.Suspended(var run, var since) ->
+                withState(new JobState.Suspended(run.withLimit(limit), since));
+            case JobEvent.Warned _
+            when state instanceof JobState.Running(var run) -> withState(new JobState.Running(run.withWarned(true)));
+            case JobEvent.Suspended _
+            when state instanceof JobState.Running(var run) -> withState(new JobState.Suspended(run, now));
+            case JobEvent.Resumed _
+            when state instanceof JobState.Suspended -> withState(new JobState.Running(runAt(now)));
+            case JobEvent.Stopping(var verdict)
+            when active() -> withState(new JobState.Completing(runAt(now), verdict, now));
+            case JobEvent.Ended(var verdict, var report, var at)
+            when !ended() -> withState(new JobState.Ended(verdict, active() ? runAt(at) : null, report, at));
+            case JobEvent.Requeued(var quick, var changed)
+            when ended() ->
+                with().restarts(restarts + 1)
+                        .quickRequeues(quick)
+                        .gate(changed)
+                        .queuedAt(now)
+                        .eligibleAt(null)
+                        .state(new JobState.Pending())
+                        .build();
+            case JobEvent.Throttled _,
+                    JobEvent.Started _,
+                    JobEvent.LimitChanged _,
+                    JobEvent.Warned _,
+                    JobEvent.Suspended _,
+                    JobEvent.Resumed _,
+                    JobEvent.Stopping _,
+                    JobEvent.Ended _,
+                    JobEvent.Requeued _ -> throw new IllegalStateException(event + " cannot follow " + state);
+        };
+        boolean open = next.gate.open();
+        return next.pending() && open == (next.eligibleAt == null) ? next.withEligibleAt(open ? now : null) : next;
+    }
+
+    public Attempt attempt() {
+        return new Attempt(id, restarts);
+    }
+
+    /** The id that sbatch printed: the array's for a task, otherwise the job's own. */
+    public JobId leadId() {
+        return array == null ? id : array.arrayId();
+    }
+
+    /** The id as people see it: {@code 12}, {@code 12_3} or {@code 12_[4-9%2]}. */
+    public String label() {
+        return array == null ? id.toString() : array.label();
+    }
+
+    /** How many jobs this record stands for. */
+    public int count() {
+        return array != null && array.folded() ? array.tasks().size() : 1;
+    }
+
+    public boolean pending() {
+        return state instanceof JobState.Pending;
+    }
+
+    public boolean active() {
+        return state instanceof JobState.Active;
+    }
+
+    public boolean ended() {
+        return state instanceof JobState.Ended;
+    }
+
+    public Status status() {
+        return switch (state) {
+            case JobState.Pending _ -> Status.PENDING;
+            case JobState.Running _ -> Status.RUNNING;
+            case JobState.Suspended _ -> Status.SUSPENDED;
+            case JobState.Completing _ -> Status.COMPLETING;
+            case JobState.Ended end -> end.verdict().status();
+        };
+    }
+
+    /** The current attempt's run, if it has started. */
+    public Optional<Run> run() {
+        return switch (state) {
+            case JobState.Pending _ -> Optional.empty();
+            case JobState.Active active -> Optional.of(active.run());
+            case JobState.Ended end -> Optional.ofNullable(end.run());
+        };
+    }
+
+    /** Time run so far, without time spent suspended. */
+    public Duration elapsed(Instant now) {
+        Instant until = switch (state) {
+            case JobState.Suspended suspended -> suspended.since();
+            case JobState.Ended end -> end.at();
+            case JobState.Pending _, JobState.Running _, JobState.Completing _ -> now;
+        };
+        return run().map(run -> Duration.between(run.start(), until).minus(run.paused()))
+                .filter(Duration::isPositive)
+                .orElse(Duration.ZERO);
+    }
+
+    /** What orders the queue, highest first. It may be zero or less, which is shown as 1. */
+    public long priority() {
+        return spec.priority() != null ? spec.priority() : 1L - spec.nice();
+    }
+
+    private Run runAt(Instant now) {
+        return state instanceof JobState.Suspended(var run, var since) && since.isBefore(now)
+                ? run.withPaused(run.paused().plus(Duration.between(since, now)))
+                : run().orElseThrow();
+    }
+}

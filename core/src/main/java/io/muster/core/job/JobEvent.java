@@ -1,0 +1,44 @@
+package io.muster.core.job;
+
+import io.muster.core.resource.Allocation;
+import io.muster.core.resource.Totals;
+import io.muster.core.user.Identity;
+import io.muster.core.value.TimeLimit;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happens to a job. Events move its state, and are kept as its history. */
+public sealed interface JobEvent {
+    record Submitted() implements JobEvent {}
+
+    /** Its hold, dependency or earliest start changed. */
+    record Gated(Gate gate) implements JobEvent {}
+
+    record Amended(JobSpec spec, Totals requested) implements JobEvent {}
+
+    record Throttled(int throttle) implements JobEvent {}
+
+    record Started(String partition, Allocation allocation, TimeLimit limit) implements JobEvent {}
+
+    record LimitChanged(TimeLimit limit) implements JobEvent {}
+
+    record Warned() implements JobEvent {}
+
+    record Suspended() implements JobEvent {}
+
+    record Resumed() implements JobEvent {}
+
+    record Stopping(Verdict verdict) implements JobEvent {}
+
+    record Ended(Verdict verdict, @Nullable Report report, Instant at) implements JobEvent {}
+
+    /** The next attempt is queued. */
+    record Requeued(int quickRequeues, Gate gate) implements JobEvent {}
+
+    /**
+     * An event as history keeps it.
+     *
+     * @param by whose request caused it; null when Muster acted by itself
+     */
+    record Logged(JobId job, Instant at, @Nullable Identity by, JobEvent event) {}
+}

@@ -1,0 +1,55 @@
+package io.muster.core.job;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Where a job's current attempt stands. A state holds only what exists in it. */
+public sealed interface JobState {
+    record Pending() implements JobState {}
+
+    /** A state in which the job holds nodes. */
+    sealed interface Active extends JobState {
+        Run run();
+    }
+
+    record Running(Run run) implements Active {}
+
+    /** Its processes are stopped. It keeps its memory and GPUs, and lends its CPUs to others. */
+    record Suspended(Run run, Instant since) implements Active {}
+
+    /** Told to end, and waiting for its node to say that it has. */
+    record Completing(Run run, Verdict verdict, Instant since) implements Active {}
+
+    /**
+     * Over.
+     *
+     * @param run null if it never started
+     * @param report null if it never started, or its node never answered
+     */
+    record Ended(
+            Verdict verdict, @Nullable Run run, @Nullable Report report, Instant at) implements JobState {
+        private static final Exit OUT_OF_MEMORY = new Exit(0, 125);
+        private static final Exit NOT_STARTED = new Exit(1, 0);
+
+        /** How the script itself ended: the exit code of the batch step. */
+        public Exit scriptExit() {
+            return switch (report) {
+                case Report.Exited exited -> verdict.status() == Status.OUT_OF_MEMORY ? OUT_OF_MEMORY : exited.exit();
+                case Report.NotStarted _ -> NOT_STARTED;
+                case Report.Lost _ -> Exit.ZERO;
+                case null -> Exit.ZERO;
+            };
+        }
+
+        /** The job's exit code in accounting, which is 0:0 for one that Muster ended. */
+        public Exit exit() {
+            return verdict.status() == Status.FAILED || verdict.status() == Status.OUT_OF_MEMORY
+                    ? scriptExit()
+                    : Exit.ZERO;
+        }
+
+        public Usage usage() {
+            return report instanceof Report.Exited exited ? exited.usage() : Usage.NONE;
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.muster.core.node;
+
+import io.muster.core.job.JobId;
+import io.muster.core.resource.Resources;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+
+/**
+ * A node and what is on it.
+ *
+ * @param facts null until its agent has connected to this controller
+ * @param silentSince null while its agent is connected
+ * @param tenants what each job holds here
+ * @param free its capacity less what the tenants hold
+ */
+@RecordBuilder
+public record Node(
+        NodeSpec spec,
+        NodeStatus status,
+        @Nullable NodeFacts facts,
+        @Nullable Instant silentSince,
+        PSortedMap<JobId, Tenant> tenants,
+        Resources free)
+        implements NodeBuilder.With {
+
+    /** What one job holds, and until when at the latest. */
+    public record Tenant(Resources resources, Instant until, boolean completing) {}
+
+    /** An empty node whose agent has yet to connect. */
+    public static Node silent(NodeSpec spec, NodeStatus status, Instant now) {
+        return new Node(spec, status, null, now, TreePMap.empty(), spec.capacity());
+    }
+
+    public String name() {
+        return spec.name();
+    }
+
+    public boolean responding() {
+        return silentSince == null;
+    }
+
+    /** Whether new jobs may be placed here. */
+    public boolean inService() {
+        return responding() && !status.drain() && !status.down();
+    }
+
+    public Resources used() {
+        return spec.capacity().minus(free);
+    }
+
+    public Node admit(JobId job, Tenant tenant) {
+        return new Node(spec, status, facts, silentSince, tenants.plus(job, tenant), free.minus(tenant.resources()));
+    }
+
+    public Node evict(JobId job) {
+        Tenant tenant = tenants.get(job);
+        if (tenant == null) {
+            return this;
+        }
+        // A job may hold GPUs that have since been taken out of the configuration.
+        Resources regained = free.plus(tenant.resources()).within(spec.capacity());
+        return new Node(spec, status, facts, silentSince, tenants.minus(job), regained);
+    }
+}

@@ -1,0 +1,48 @@
+package io.muster.core.node;
+
+import io.muster.core.resource.Resources;
+import io.muster.core.value.IndexSet;
+import io.muster.core.value.MemorySize;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as configured. {@code cpus} is a multiple of {@code sockets} times {@code threadsPerCore}.
+ *
+ * @param gpus null for none
+ * @param weight nodes with a lower one are used first
+ */
+@RecordBuilder
+public record NodeSpec(
+        String name,
+        int cpus,
+        int sockets,
+        int threadsPerCore,
+        MemorySize memory,
+        MemorySize tmpDisk,
+        @Nullable Gpus gpus,
+        List<String> features,
+        int weight)
+        implements NodeSpecBuilder.With {
+
+    /** A node's GPUs, indexed from 0. Simulated ones are scheduled like real ones, and labelled wherever shown. */
+    public record Gpus(String type, int count, boolean simulated) {}
+
+    /** A node with a socket for each CPU, as Slurm assumes when told no more. */
+    public static NodeSpec of(String name, int cpus, MemorySize memory) {
+        return new NodeSpec(name, cpus, cpus, 1, memory, MemorySize.ZERO, null, List.of(), 1);
+    }
+
+    public int coresPerSocket() {
+        return cpus / sockets / threadsPerCore;
+    }
+
+    public int gpuCount() {
+        return gpus == null ? 0 : gpus.count();
+    }
+
+    public Resources capacity() {
+        return new Resources(cpus, memory.mebibytes(), IndexSet.upTo(gpuCount()));
+    }
+}

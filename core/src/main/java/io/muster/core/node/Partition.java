@@ -1,0 +1,93 @@
+package io.muster.core.node;
+
+import io.muster.core.user.Caller;
+import io.muster.core.value.MemorySize;
+import io.muster.core.value.TimeLimit;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue: some nodes, with limits and access lists. An empty allow list admits everyone.
+ *
+ * @param nodes in host-list order
+ * @param byDefault it takes the jobs that name no partition
+ * @param defaultTime null to default to {@code maxTime}
+ * @param maxNodes per job; 0 for no limit
+ * @param tier jobs of a partition with a higher tier are considered first
+ */
+@RecordBuilder
+public record Partition(
+        String name,
+        List<String> nodes,
+        boolean byDefault,
+        State state,
+        TimeLimit maxTime,
+        @Nullable TimeLimit defaultTime,
+        int maxNodes,
+        int tier,
+        @Nullable MemorySize defaultMemoryPerCpu,
+        List<String> allowUsers,
+        List<String> allowGroups,
+        List<String> allowAccounts,
+        List<String> denyAccounts)
+        implements PartitionBuilder.With {
+
+    public enum State {
+        UP,
+        /** Takes jobs, starts none. */
+        DOWN,
+        /** Starts the jobs it has, takes no more. */
+        DRAIN,
+        /** Neither takes nor starts any. */
+        INACTIVE;
+
+        public boolean takesJobs() {
+            return this == UP || this == DOWN;
+        }
+
+        public boolean startsJobs() {
+            return this == UP || this == DRAIN;
+        }
+    }
+
+    /** A partition that is up, without limits, and open to all. */
+    public static Partition of(String name, List<String> nodes) {
+        return new Partition(
+                name,
+                nodes,
+                false,
+                State.UP,
+                TimeLimit.UNLIMITED,
+                null,
+                0,
+                1,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+    }
+
+    /** The limit of a job that asked for the given one, or for none. */
+    public TimeLimit limitFor(@Nullable TimeLimit asked) {
+        if (asked != null) {
+            return asked;
+        }
+        return defaultTime == null || defaultTime.exceeds(maxTime) ? maxTime : defaultTime;
+    }
+
+    /** A user on either allow list is in. */
+    public boolean admits(Caller caller) {
+        return (allowUsers.isEmpty() && allowGroups.isEmpty())
+                || allowUsers.contains(caller.user().name())
+                || caller.groups().stream().anyMatch(allowGroups::contains);
+    }
+
+    public boolean admitsAccount(@Nullable String account) {
+        if (account == null) {
+            return allowAccounts.isEmpty();
+        }
+        return (allowAccounts.isEmpty() || allowAccounts.contains(account)) && !denyAccounts.contains(account);
+    }
+}

@@ -1,0 +1,37 @@
+package io.muster.core.resource;
+
+import io.muster.core.value.HostList;
+import io.muster.core.value.MemorySize;
+import java.util.List;
+
+/** What a job holds, node by node. The script runs on the first. */
+public record Allocation(List<Share> shares) {
+    /** A job's part of one node, and how many tasks belong there. */
+    public record Share(String node, Resources resources, int tasks) {}
+
+    public Share first() {
+        return shares.getFirst();
+    }
+
+    public List<String> nodes() {
+        return shares.stream().map(Share::node).toList();
+    }
+
+    public String nodeList() {
+        return shares.size() == 1 ? first().node() : HostList.fold(nodes());
+    }
+
+    public Totals totals() {
+        int cpus = 0;
+        long memory = 0;
+        int gpus = 0;
+        int tasks = 0;
+        for (Share share : shares) {
+            cpus += share.resources().cpus();
+            memory += share.resources().memory();
+            gpus += share.resources().gpus().size();
+            tasks += share.tasks();
+        }
+        return new Totals(shares.size(), tasks, cpus, new MemorySize(memory), gpus);
+    }
+}
