@@ -1,0 +1,30 @@
+package io.muster.commands.text;
+
+import io.muster.core.resource.Totals;
+import io.muster.core.value.MemorySize;
+import java.util.function.Function;
+
+/** Resources as a TRES list. A job is billed for its CPUs, and what it has none of is left out. */
+public final class Tres {
+    private Tres() {}
+
+    /** As squeue and scontrol order it: {@code cpu=2,mem=2G,node=1,billing=2,gres/gpu=4}. */
+    public static String queueOrder(Totals totals, Function<MemorySize, String> memory) {
+        return "cpu=" + totals.cpus() + memory(totals, memory) + ",node=" + totals.nodes() + ",billing=" + totals.cpus()
+                + gpus(totals);
+    }
+
+    /** As sacct orders it: {@code billing=2,cpu=2,gres/gpu=4,mem=2G,node=1}. */
+    public static String accountingOrder(Totals totals, Function<MemorySize, String> memory) {
+        return "billing=" + totals.cpus() + ",cpu=" + totals.cpus() + gpus(totals) + memory(totals, memory) + ",node="
+                + totals.nodes();
+    }
+
+    private static String memory(Totals totals, Function<MemorySize, String> format) {
+        return totals.memory().mebibytes() == 0 ? "" : ",mem=" + format.apply(totals.memory());
+    }
+
+    private static String gpus(Totals totals) {
+        return totals.gpus() == 0 ? "" : ",gres/gpu=" + totals.gpus();
+    }
+}
