@@ -1,0 +1,89 @@
+package io.muster.commands.scontrol;
+
+import io.muster.commands.option.OptionTable;
+import io.muster.core.api.Cluster;
+import io.muster.core.api.Settings;
+import java.time.Duration;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** {@code show config}: the settings under Slurm's keys, and the plugins whose behaviour Muster has built in. */
+final class Configuration {
+    private static final int KEY_WIDTH = 23;
+    private static final Map<String, String> BUILT_IN = Map.ofEntries(
+            Map.entry("AccountingStorageEnforce", "none"),
+            Map.entry("AccountingStorageTRES", "cpu,mem,node,billing,gres/gpu"),
+            Map.entry("AccountingStorageType", "accounting_storage/slurmdbd"),
+            Map.entry("AccountingStoreFlags", "job_comment,job_env,job_script"),
+            Map.entry("EnforcePartLimits", "ANY"),
+            Map.entry("GresTypes", "gpu"),
+            Map.entry("JobFileAppend", "0"),
+            Map.entry("JobRequeue", "1"),
+            Map.entry("MaxMemPerNode", "UNLIMITED"),
+            Map.entry("MpiDefault", "none"),
+            Map.entry("OverTimeLimit", "0 min"),
+            Map.entry("PreemptMode", "OFF"),
+            Map.entry("PreemptType", "preempt/none"),
+            Map.entry("PriorityType", "priority/basic"),
+            Map.entry("PrivateData", "none"),
+            Map.entry("PropagateResourceLimits", "ALL"),
+            Map.entry("SchedulerType", "sched/backfill"),
+            Map.entry("SelectType", "select/cons_tres"),
+            Map.entry("SelectTypeParameters", "CR_CPU_MEMORY"),
+            Map.entry("SLURM_VERSION", OptionTable.SLURM_VERSION));
+
+    private Configuration() {}
+
+    static void show(Session session) {
+        var text =
+                new StringBuilder("Configuration data as of " + session.times().format(session.shell.now()) + "\n");
+        values(session)
+                .forEach((key, value) -> text.append(key)
+                        .append(" ".repeat(Math.max(0, KEY_WIDTH - key.length())))
+                        .append(" = ")
+                        .append(value)
+                        .append('\n'));
+        session.shell.println(text);
+        ping(session);
+    }
+
+    /** The controller is what runs this command, so it is up. */
+    static void ping(Session session) {
+        session.shell.println(
+                "Slurmctld(primary) at " + session.cluster().about().host() + " is UP");
+    }
+
+    private static SortedMap<String, Object> values(Session session) {
+        Cluster.About about = session.cluster().about();
+        Settings settings = about.settings();
+        var values = new TreeMap<String, Object>(String.CASE_INSENSITIVE_ORDER);
+        values.putAll(BUILT_IN);
+        values.put("BOOT_TIME", session.times().format(about.startedAt()));
+        values.put("ClusterName", settings.name());
+        if (settings.defaultMemoryPerCpu() != null) {
+            values.put("DefMemPerCPU", settings.defaultMemoryPerCpu().mebibytes());
+        }
+        values.put("FirstJobId", settings.firstJobId());
+        values.put("KillWait", seconds(settings.killWait()));
+        values.put("MaxArraySize", settings.maxArraySize());
+        values.put("MaxEndedJobs", settings.maxEndedJobs());
+        values.put("MaxEnvironmentSize", settings.maxEnvironmentSize());
+        values.put("MaxJobCount", settings.maxJobsPerUser());
+        values.put("MinJobAge", seconds(settings.minJobAge()));
+        values.put("MUSTER_VERSION", about.version());
+        values.put("NEXT_JOB_ID", about.nextJobId());
+        values.put(
+                "SchedulerParameters",
+                "bf_max_job_part=" + settings.backfillDepth() + ",max_script_size="
+                        + settings.maxScriptSize().bytes());
+        values.put("SlurmctldHost[0]", about.host());
+        values.put("SlurmdTimeout", seconds(settings.nodeTimeout()));
+        values.put("SlurmUser", Block.identity(about.administrator()));
+        return values;
+    }
+
+    private static String seconds(Duration length) {
+        return length.toSeconds() + " sec";
+    }
+}

@@ -1,0 +1,106 @@
+package io.muster.commands.scontrol;
+
+import io.muster.commands.text.Gres;
+import io.muster.commands.text.Sizes;
+import io.muster.core.api.NodeView;
+import io.muster.core.node.NodeFacts;
+import io.muster.core.node.NodeLoad;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.NodeStatus;
+import io.muster.core.resource.Resources;
+import io.muster.core.value.MemorySize;
+import java.math.BigDecimal;
+
+/** Lays out one node for {@code show node}. */
+final class NodeBlock {
+    private NodeBlock() {}
+
+    static Block of(Session session, NodeView node) {
+        NodeSpec spec = node.spec();
+        NodeFacts facts = node.facts();
+        NodeLoad load = node.load();
+        Block block = new Block().line("NodeName", spec.name());
+        if (facts != null) {
+            block.and("Arch", facts.architecture());
+        }
+        block.and("CoresPerSocket", spec.coresPerSocket());
+        block.line("CPUAlloc", node.used().cpus())
+                .and("CPUEfctv", spec.cpus())
+                .and("CPUTot", spec.cpus())
+                .and("CPULoad", load == null ? "N/A" : BigDecimal.valueOf(Math.round(load.load() * 100), 2));
+        block.line("AvailableFeatures", Block.commaList(spec.features(), Block.NULL));
+        block.line("ActiveFeatures", Block.commaList(spec.features(), Block.NULL));
+        block.line("Gres", Gres.configured(spec).orElse(null));
+        if (session.details) {
+            block.line("GresDrain", "N/A")
+                    .line("GresUsed", Gres.used(spec, node.used().gpus()));
+        }
+        String host = facts == null ? spec.name() : facts.host();
+        block.line("NodeAddr", host).and("NodeHostName", host);
+        if (facts != null) {
+            block.and("Version", facts.version()).line("OS", facts.system());
+        }
+        block.line("RealMemory", spec.memory().mebibytes())
+                .and("AllocMem", node.used().memory())
+                .and("FreeMem", load == null ? "N/A" : load.freeMemory().mebibytes())
+                .and("Sockets", spec.sockets())
+                .and("Boards", 1);
+        block.line("State", state(node))
+                .and("ThreadsPerCore", spec.threadsPerCore())
+                .and("TmpDisk", spec.tmpDisk().mebibytes())
+                .and("Weight", spec.weight())
+                .and("Owner", "N/A")
+                .and("MCS_label", "N/A");
+        if (!node.partitions().isEmpty()) {
+            block.line("Partitions", String.join(",", node.partitions()));
+        }
+        block.line("BootTime", facts == null ? "None" : session.times().format(facts.bootedAt()))
+                .and("SlurmdStartTime", facts == null ? "None" : session.times().format(facts.agentStartedAt()));
+        block.line("CfgTRES", tres(spec.capacity(), ",billing=" + spec.cpus()));
+        block.line("AllocTRES", node.used().equals(Resources.NONE) ? "" : tres(node.used(), ""));
+        addOwnFacts(block, node);
+        NodeStatus.Reason reason = node.status().reason();
+        if (reason != null) {
+            String by = reason.by() == null ? "muster" : reason.by().name();
+            block.line(
+                    "Reason", reason.text() + " [" + by + "@" + session.times().format(reason.at()) + "]");
+        }
+        return block.lineIfSet("Comment", node.status().comment());
+    }
+
+    /** What Slurm has no key for goes on lines of its own, where it cannot upset a script that reads the others. */
+    private static void addOwnFacts(Block block, NodeView node) {
+        block.line("Provider", "local");
+        if (node.facts() != null) {
+            block.and("Confinement", Block.oneWord(node.facts().confinement()));
+        }
+        NodeSpec.Gpus gpus = node.spec().gpus();
+        if (gpus != null && gpus.simulated()) {
+            block.line("GPUs", "simulated");
+        }
+    }
+
+    private static String state(NodeView node) {
+        return baseState(node)
+                + (node.completing() ? "+COMPLETING" : "")
+                + (node.status().drain() ? "+DRAIN" : "")
+                + (node.responding() ? "" : "+NOT_RESPONDING");
+    }
+
+    private static String baseState(NodeView node) {
+        if (node.status().down()) {
+            return "DOWN";
+        }
+        if (node.used().cpus() == 0) {
+            return "IDLE";
+        }
+        return node.used().cpus() < node.spec().cpus() ? "MIXED" : "ALLOCATED";
+    }
+
+    private static String tres(Resources resources, String billing) {
+        return "cpu=" + resources.cpus() + ",mem=" + Sizes.format(new MemorySize(resources.memory())) + billing
+                + (resources.gpus().isEmpty()
+                        ? ""
+                        : ",gres/gpu=" + resources.gpus().size());
+    }
+}

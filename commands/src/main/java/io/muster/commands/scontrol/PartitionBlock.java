@@ -1,0 +1,84 @@
+package io.muster.commands.scontrol;
+
+import io.muster.commands.text.Sizes;
+import io.muster.commands.text.Tres;
+import io.muster.core.api.NodeView;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.Totals;
+import io.muster.core.value.MemorySize;
+import java.util.List;
+
+/** Lays out one partition for {@code show partition}. No value is empty: Open OnDemand fails on one that is. */
+final class PartitionBlock {
+    private static final String ALL = "ALL";
+    private static final String UNLIMITED = "UNLIMITED";
+
+    private PartitionBlock() {}
+
+    static Block of(Partition partition, List<NodeView> allNodes) {
+        Totals totals = totals(partition, allNodes);
+        Block block = new Block().line("PartitionName", partition.name());
+        addAccess(block, partition);
+        block.line("AllocNodes", ALL)
+                .and("Default", partition.byDefault() ? "YES" : "NO")
+                .and("QoS", "N/A");
+        block.line("DefaultTime", partition.defaultTime() == null ? "NONE" : partition.defaultTime())
+                .and("DisableRootJobs", "NO")
+                .and("ExclusiveUser", "NO")
+                .and("GraceTime", 0)
+                .and("Hidden", "NO");
+        block.line("MaxNodes", partition.maxNodes() == 0 ? UNLIMITED : partition.maxNodes())
+                .and("MaxTime", partition.maxTime())
+                .and("MinNodes", 0)
+                .and("LLN", "NO")
+                .and("MaxCPUsPerNode", UNLIMITED);
+        block.line("Nodes", Block.hostList(partition.nodes()));
+        block.line("PriorityJobFactor", 1)
+                .and("PriorityTier", partition.tier())
+                .and("RootOnly", "NO")
+                .and("ReqResv", "NO")
+                .and("OverSubscribe", "NO");
+        block.line("OverTimeLimit", "NONE").and("PreemptMode", "OFF");
+        block.line("State", partition.state())
+                .and("TotalCPUs", totals.cpus())
+                .and("TotalNodes", totals.nodes())
+                .and("SelectTypeParameters", "NONE");
+        block.line("JobDefaults", null);
+        MemorySize perCpu = partition.defaultMemoryPerCpu();
+        block.line(perCpu == null ? "DefMemPerNode" : "DefMemPerCPU", perCpu == null ? UNLIMITED : perCpu.mebibytes())
+                .and("MaxMemPerNode", UNLIMITED);
+        return block.line("TRES", Tres.queueOrder(totals, Sizes::format));
+    }
+
+    private static void addAccess(Block block, Partition partition) {
+        block.line(
+                "AllowGroups",
+                Block.commaList(partition.allowGroups(), partition.allowUsers().isEmpty() ? ALL : Block.NULL));
+        if (!partition.allowAccounts().isEmpty() || partition.denyAccounts().isEmpty()) {
+            block.and("AllowAccounts", Block.commaList(partition.allowAccounts(), ALL));
+        }
+        if (!partition.denyAccounts().isEmpty()) {
+            block.and("DenyAccounts", String.join(",", partition.denyAccounts()));
+        }
+        block.and("AllowQos", ALL);
+        if (!partition.allowUsers().isEmpty()) {
+            block.line("AllowUsers", String.join(",", partition.allowUsers()));
+        }
+    }
+
+    private static Totals totals(Partition partition, List<NodeView> allNodes) {
+        List<NodeSpec> members = allNodes.stream()
+                .filter(node -> node.partitions().contains(partition.name()))
+                .map(NodeView::spec)
+                .toList();
+        return new Totals(
+                members.size(),
+                0,
+                members.stream().mapToInt(NodeSpec::cpus).sum(),
+                new MemorySize(members.stream()
+                        .mapToLong(node -> node.memory().mebibytes())
+                        .sum()),
+                members.stream().mapToInt(NodeSpec::gpuCount).sum());
+    }
+}

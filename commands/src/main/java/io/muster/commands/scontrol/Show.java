@@ -1,0 +1,187 @@
+package io.muster.commands.scontrol;
+
+import io.muster.commands.text.Lookups;
+import io.muster.core.api.ErrorCode;
+import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobView;
+import io.muster.core.api.NodeView;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobRef;
+import io.muster.core.job.JobState;
+import io.muster.core.job.Run;
+import io.muster.core.job.Status;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.Allocation;
+import io.muster.core.value.HostList;
+import io.muster.core.value.TimeLimit;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** {@code scontrol show ENTITY [NAME]}. */
+final class Show {
+    private static final String BATCH_STEP = ".batch";
+
+    /** The name is empty where none was given. */
+    private static final List<Term<Session, String>> ENTITIES = List.of(
+            Term.of("j[obs] jobi[d]", Show::jobs),
+            Term.of("n[odes] noden[ame]", Show::nodes),
+            Term.of("pa[rtitions] partitionn[ame]", Show::partitions),
+            Term.of("c[onfig]", (session, _) -> Configuration.show(session)),
+            Term.of("hostn[ames]", Show::hostNames),
+            Term.of("hostl[ist]", (session, list) -> session.shell.println(HostList.fold(hosts(session, list)))),
+            Term.of(
+                    "hostlists[orted]",
+                    (session, list) -> session.shell.println(HostList.fold(
+                            hosts(session, list).stream().sorted(HostList.ORDER).toList()))),
+            Term.of("st[eps]", Show::steps),
+            Term.of(
+                    "r[eservations] reservationn[ame]",
+                    (session, name) -> none(session, "Reservation", name, "No reservations in the system")),
+            Term.of(
+                    "li[censes]",
+                    (session, name) -> none(session, "License", name, "No licenses configured in Slurm.")),
+            Term.refused("al[iases] d[aemons] sl[urmd]", "see scontrol show node"),
+            Term.refused("as[soc_mgr] cache", "there are no associations"),
+            Term.refused("b[urstbuffer] bbstat dwstat", "there are no burst buffers"),
+            Term.refused("fe[deration]", "there is one cluster"),
+            Term.refused("fr[ontend]", "there are no front-end nodes"),
+            Term.refused("t[opology]", "the network's layout is not modelled"));
+
+    private Show() {}
+
+    static void run(Session session, List<String> given) {
+        Session.expect("show", given, 1, 2);
+        List<String> words = Stream.concat(
+                        Arrays.stream(given.getFirst().split("=", 2)),
+                        given.stream().skip(1))
+                .toList();
+        Session.expect("show", words, 1, 2);
+        Term.find(ENTITIES, words.getFirst())
+                .orElseThrow(() -> Session.abort(
+                        "invalid entity:%s for keyword:show ".formatted(words.getFirst()),
+                        "These can be shown: %s.".formatted(Term.honoured(ENTITIES))))
+                .action()
+                .accept(session, words.size() == 1 ? "" : words.getLast());
+    }
+
+    /** {@code scontrol completing}. */
+    static void completing(Session session) {
+        for (JobView view : session.cluster().jobs(JobFilter.ALL.withStatuses(Set.of(Status.COMPLETING)), false)) {
+            if (view.job().state() instanceof JobState.Completing state) {
+                session.shell.print(new Block()
+                        .line("JobId", view.job().id())
+                        .and("EndTime", session.times().format(state.since()))
+                        .and("CompletingTime", TimeLimit.clock(Duration.between(state.since(), session.shell.now())))
+                        .and("Nodes(COMPLETING)", state.run().allocation().nodeList())
+                        .text(true));
+            }
+        }
+    }
+
+    private static void jobs(Session session, String id) {
+        List<JobView> jobs = load(session, id, "slurm_load_jobs");
+        if (jobs.isEmpty()) {
+            session.inform("No jobs in the system");
+        }
+        jobs.forEach(view -> session.print(JobBlock.of(session, view, id.contains("_"))));
+    }
+
+    /** A job's one step is its script. */
+    private static void steps(Session session, String id) {
+        int dot = id.indexOf('.');
+        List<Block> steps = load(session, dot < 0 ? id : id.substring(0, dot), "slurm_get_job_steps").stream()
+                .map(JobView::job)
+                .filter(job -> job.active() && (dot < 0 || id.endsWith(BATCH_STEP)))
+                .map(job -> batchStep(session, job))
+                .toList();
+        if (steps.isEmpty()) {
+            none(session, "Job step", id, "No job steps in the system");
+        }
+        steps.forEach(session::print);
+    }
+
+    private static Block batchStep(Session session, Job job) {
+        Run run = job.run().orElseThrow();
+        Allocation.Share share = run.allocation().first();
+        return new Block()
+                .line("StepId", job.label() + BATCH_STEP)
+                .and("UserId", job.origin().user().id())
+                .and("StartTime", session.times().format(run.start()))
+                .and("TimeLimit", TimeLimit.UNLIMITED)
+                .line("State", job.status())
+                .and("Partition", run.partition())
+                .and("NodeList", share.node())
+                .line("Nodes", 1)
+                .and("CPUs", share.resources().cpus())
+                .and("Tasks", 1)
+                .and("Name", "batch")
+                .and("Network", null);
+    }
+
+    private static List<JobView> load(Session session, String id, String slurmCall) {
+        if (id.isEmpty()) {
+            return session.cluster().jobs(JobFilter.ALL, false);
+        }
+        String invalid = " error: " + ErrorCode.INVALID_JOB_ID.text();
+        JobRef job = JobControl.parseId(id, "scontrol_print_job" + invalid);
+        List<JobView> jobs = session.cluster().jobs(JobFilter.of(job), false);
+        if (jobs.isEmpty()) {
+            throw Session.abort(slurmCall + invalid, "If the job ended a while ago, see sacct -j " + job);
+        }
+        return jobs;
+    }
+
+    private static void nodes(Session session, String list) {
+        var byName = new LinkedHashMap<String, NodeView>();
+        session.cluster().nodes().forEach(node -> byName.put(node.spec().name(), node));
+        for (String name : list.isEmpty() ? byName.keySet() : HostList.expand(list)) {
+            NodeView node = byName.get(name);
+            if (node == null) {
+                session.notFound("Node", name);
+                return;
+            }
+            session.print(NodeBlock.of(session, node));
+        }
+    }
+
+    private static void partitions(Session session, String name) {
+        List<Partition> partitions = session.cluster().partitions().stream()
+                .filter(partition -> name.isEmpty() || partition.name().equals(name))
+                .toList();
+        if (partitions.isEmpty()) {
+            none(session, "Partition", name, "No partitions in the system");
+        }
+        List<NodeView> nodes = session.cluster().nodes();
+        partitions.forEach(partition -> session.print(PartitionBlock.of(partition, nodes)));
+    }
+
+    private static void hostNames(Session session, String given) {
+        String list =
+                given.isEmpty() ? session.shell.variable("SLURM_JOB_NODELIST").orElse("") : given;
+        if (list.isEmpty()) {
+            // Slurm exits with 0 here, and scripts that also run outside a job rely on it.
+            session.shell.errorLine("scontrol: error: host list is empty");
+        }
+        HostList.expand(list).forEach(session.shell::println);
+    }
+
+    private static List<String> hosts(Session session, String listOrFile) {
+        if (listOrFile.isEmpty()) {
+            throw Session.abort(
+                    "invalid encode argument", "Give host names, such as a1,a2, or the path of a file of them.");
+        }
+        return Lookups.hosts(session.shell, listOrFile);
+    }
+
+    private static void none(Session session, String kind, String name, String ifUnnamed) {
+        if (name.isEmpty()) {
+            session.inform(ifUnnamed);
+        } else {
+            session.notFound(kind, name);
+        }
+    }
+}
