@@ -1,0 +1,160 @@
+package io.muster.commands.socket;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.muster.commands.shell.Command;
+import io.muster.commands.shell.Invocation;
+import io.muster.commands.shell.Shell;
+import io.muster.core.api.Cluster;
+import io.muster.core.user.UserDirectory;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs commands for the stubs that connect to a Unix socket.
+ *
+ * <p>The thread that accepts a connection serves it, which saves a hand-over, and first makes sure that another is
+ * left accepting. A slow or silent caller thus holds one thread and nobody else.
+ */
+public final class CommandServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandServer.class);
+    private static final int BACKLOG = 4096;
+    private static final int MOST_IDLE_THREADS = 32;
+    private static final Duration PAUSE_AFTER_FAULT = Duration.ofMillis(200);
+
+    private final ServerSocketChannel listener;
+    private final Command command;
+    private final Cluster cluster;
+    private final UserDirectory users;
+    private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger idleThreads = new AtomicInteger();
+    private final Thread.Builder threads = Thread.ofPlatform().daemon().name("command");
+
+    private CommandServer(ServerSocketChannel listener, Command command, Cluster cluster, UserDirectory users) {
+        this.listener = listener;
+        this.command = command;
+        this.cluster = cluster;
+        this.users = users;
+    }
+
+    /**
+     * Starts serving every local user. An older socket is replaced in one step, because a stub that finds none gives
+     * up at once. The path may be relative, and must be where the whole would be over 100 bytes long.
+     */
+    public static CommandServer start(Path socket, Command command, Cluster cluster, UserDirectory users)
+            throws IOException {
+        Path draft = socket.resolveSibling(socket.getFileName() + ".new");
+        Files.deleteIfExists(draft);
+        var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        try {
+            listener.bind(UnixDomainSocketAddress.of(draft), BACKLOG);
+            Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-rw-rw-"));
+            Files.move(draft, socket, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            listener.close();
+            throw e;
+        }
+        var server = new CommandServer(listener, command, cluster, users);
+        server.addThread();
+        return server;
+    }
+
+    /** Hangs up on every caller. The socket's file stays, which tells stubs to wait for the next server. */
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        for (SocketChannel connection : connections) {
+            connection.close();
+        }
+    }
+
+    private void addThread() {
+        idleThreads.incrementAndGet();
+        try {
+            threads.start(this::acceptAndServe);
+        } catch (OutOfMemoryError e) {
+            idleThreads.decrementAndGet();
+            LOG.warn("No more threads can be started, so new commands wait for those that are running", e);
+        }
+    }
+
+    private void acceptAndServe() {
+        while (listener.isOpen()) {
+            SocketChannel connection = accept();
+            if (connection == null) {
+                continue;
+            }
+            if (idleThreads.decrementAndGet() == 0) {
+                addThread();
+            }
+            serve(connection);
+            if (idleThreads.get() >= MOST_IDLE_THREADS) {
+                return;
+            }
+            idleThreads.incrementAndGet();
+        }
+    }
+
+    private @Nullable SocketChannel accept() {
+        try {
+            return listener.accept();
+        } catch (IOException e) {
+            if (listener.isOpen()) {
+                LOG.warn("Cannot accept a command: {}", e.toString());
+                LockSupport.parkNanos(PAUSE_AFTER_FAULT.toNanos());
+            }
+            return null;
+        }
+    }
+
+    private void serve(SocketChannel connection) {
+        connections.add(connection);
+        try (connection) {
+            var terminal = new StubTerminal(connection);
+            Optional<Invocation> request = terminal.request(Callers.of(connection, users));
+            if (request.isPresent()) {
+                terminal.exit(run(new Shell(request.get(), terminal, cluster, users, InstantSource.system())));
+            } else {
+                terminal.err("error: This command and its controller are of different versions. Restart the cluster.\n"
+                        .getBytes(UTF_8));
+                terminal.exit(1);
+            }
+        } catch (IOException | StubTerminal.CallerGoneException e) {
+            LOG.debug("A caller went away: {}", e.toString());
+        } catch (RuntimeException e) {
+            LOG.error("Cannot serve a command", e);
+        } finally {
+            connections.remove(connection);
+        }
+    }
+
+    private int run(Shell shell) {
+        try {
+            return shell.run(command);
+        } catch (StubTerminal.CallerGoneException e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.error("{} failed for {}", shell.name(), shell.caller().user().name(), e);
+            shell.errorLine("%s: error: A fault in Muster (%s). The controller's log has the details."
+                    .formatted(shell.name(), e.getClass().getSimpleName()));
+            return 1;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+#include "failure.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COMMAND program_invocation_short_name
+#define NO_CONTROLLER "Unable to contact slurm controller (connect failure)"
+
+/* Tools look for these lines to tell a passing fault from a refusal. */
+static const struct {
+    const char *command;
+    const char *line;
+} UNREACHABLE[] = {
+    {"sbatch", "sbatch: error: Batch job submission failed: " NO_CONTROLLER},
+    {"squeue", "slurm_load_jobs error: " NO_CONTROLLER},
+    {"sinfo", "slurm_load_partitions: " NO_CONTROLLER},
+    {"muster", "muster: error: The cluster's controller does not answer"},
+};
+
+static void say_unreachable(void) {
+    for (size_t i = 0; i < sizeof UNREACHABLE / sizeof *UNREACHABLE; i++) {
+        if (strcmp(UNREACHABLE[i].command, COMMAND) == 0) {
+            dprintf(STDERR_FILENO, "%s\n", UNREACHABLE[i].line);
+            return;
+        }
+    }
+    dprintf(STDERR_FILENO, "%s: error: " NO_CONTROLLER "\n", COMMAND);
+}
+
+void fail(const char *format, ...) {
+    char cause[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    dprintf(STDERR_FILENO, "%s: error: %s\n", COMMAND, cause);
+    _exit(1);
+}
+
+void fail_unreachable(const char *hint) {
+    say_unreachable();
+    if (isatty(STDERR_FILENO)) {
+        dprintf(STDERR_FILENO, "%s: %s\n", COMMAND, hint);
+    }
+    _exit(1);
+}
+
+void fail_unanswered(void) {
+    say_unreachable();
+    fail("The controller went away before it answered. The request may have been carried out.");
+}

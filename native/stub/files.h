@@ -1,0 +1,25 @@
+/*
+ * The caller's files and streams, opened with the caller's own rights. Functions that return an int return 0 or an
+ * errno value.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "wire.h"
+
+int write_all(int descriptor, struct slice bytes);
+int write_file(const char *path, struct slice bytes);
+
+/* Each fills an empty buffer with at most `limit` bytes. */
+int read_file(const char *path, off_t offset, size_t limit, struct buffer *into);
+int read_input(size_t limit, struct buffer *into);
+
+/* Reads a line of stdin without its newline; false at the end. Reads nothing beyond the line. */
+bool read_line(size_t limit, struct buffer *into);
+
+/*
+ * Makes the next read of stdin, and of the start of each file, give what the first one gave. A command that is run
+ * again then sees the same script, although a pipe can be read only once.
+ */
+void rewind_reads(void);
