@@ -1,0 +1,63 @@
+package io.muster.config;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+
+/** A group of keys, each of which is known and given once. */
+final class Section {
+    private final Value whole;
+    private final Map<String, Value> values = new LinkedHashMap<>();
+
+    /**
+     * Checks the keys.
+     *
+     * @param unsupported keys of features that this version lacks, which are refused as such and not as slips
+     */
+    Section(Value whole, Collection<String> known, Set<String> unsupported) {
+        this.whole = whole;
+        if (whole.isEmpty()) {
+            return;
+        }
+        if (!(whole.node() instanceof MappingNode mapping)) {
+            throw whole.error(
+                    "Keys belong here, each written 'key: value'. They are: %s.".formatted(String.join(", ", known)));
+        }
+        for (NodeTuple entry : mapping.getValue()) {
+            var keyValue = new Value(whole.file(), "", entry.getKeyNode());
+            String key = keyValue.text();
+            if (unsupported.contains(key)) {
+                throw keyValue.error("'%s' is not supported by this version of Muster. Remove it.".formatted(key));
+            }
+            if (!known.contains(key)) {
+                throw keyValue.error("Unknown key '%s'. Did you mean '%s'? The keys here are: %s."
+                        .formatted(key, Spelling.nearest(key, known), String.join(", ", known)));
+            }
+            if (values.put(key, new Value(whole.file(), key, entry.getValueNode())) != null) {
+                throw keyValue.error("'%s' is given twice. Keep one of them.".formatted(key));
+            }
+        }
+    }
+
+    Section(Value whole, Collection<String> known) {
+        this(whole, known, Set.of());
+    }
+
+    Optional<Value> find(String key) {
+        return Optional.ofNullable(values.get(key));
+    }
+
+    Value require(String key) {
+        return find(key).orElseThrow(() -> whole.error("This entry has no '%s'. Add it.".formatted(key)));
+    }
+
+    /** Hands each value to the row of its key. */
+    <T> void applyTo(T target, List<Key<T>> keys) {
+        keys.forEach(key -> find(key.name()).ifPresent(value -> key.action().accept(target, value)));
+    }
+}

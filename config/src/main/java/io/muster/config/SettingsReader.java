@@ -1,0 +1,55 @@
+package io.muster.config;
+
+import io.muster.core.api.Settings;
+import io.muster.core.api.SettingsBuilder;
+import io.muster.core.value.MemorySize;
+import java.time.Duration;
+import java.util.List;
+
+/** Reads the cluster's name and the {@code jobs} and {@code scheduling} sections. */
+final class SettingsReader {
+    private static final MemorySize LARGEST_PAYLOAD = new MemorySize(128);
+    private static final int MOST = 2_000_000_000;
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    private static final List<Key<SettingsBuilder>> JOBS = List.of(
+            new Key<>("firstId", (to, value) -> to.firstJobId(value.number(1, MOST))),
+            new Key<>("defaultMemoryPerCpu", (to, value) -> to.defaultMemoryPerCpu(value.positiveSize())),
+            new Key<>("killWait", (to, value) -> to.killWait(value.duration(Duration.ZERO, Duration.ofDays(1)))),
+            new Key<>("maxArraySize", (to, value) -> to.maxArraySize(value.number(1, 4_000_001))),
+            new Key<>("maxJobsPerUser", (to, value) -> to.maxJobsPerUser(value.number(1, MOST))),
+            new Key<>("maxScriptSize", (to, value) -> to.maxScriptSize(payloadSize(value))),
+            new Key<>("maxEnvironmentSize", (to, value) -> to.maxEnvironmentSize(payloadSize(value))),
+            new Key<>("minJobAge", (to, value) -> to.minJobAge(value.duration(Duration.ZERO, LONGEST))),
+            new Key<>("maxEndedJobs", (to, value) -> to.maxEndedJobs(value.number(0, MOST))));
+
+    private static final List<Key<SettingsBuilder>> SCHEDULING = List.of(
+            new Key<>("policy", (_, value) -> checkPolicy(value)),
+            new Key<>("backfillDepth", (to, value) -> to.backfillDepth(value.number(1, 1_000_000))),
+            new Key<>("nodeTimeout", (to, value) -> to.nodeTimeout(value.duration(Duration.ofSeconds(1), LONGEST))));
+
+    private SettingsReader() {}
+
+    static Settings read(Section file) {
+        SettingsBuilder settings = SettingsBuilder.builder(Settings.DEFAULT);
+        file.find("name").ifPresent(name -> settings.name(name.name()));
+        file.find("jobs").ifPresent(jobs -> new Section(jobs, Key.names(JOBS)).applyTo(settings, JOBS));
+        file.find("scheduling")
+                .ifPresent(scheduling -> new Section(scheduling, Key.names(SCHEDULING)).applyTo(settings, SCHEDULING));
+        return settings.build();
+    }
+
+    private static MemorySize payloadSize(Value value) {
+        MemorySize size = value.positiveSize();
+        if (size.mebibytes() > LARGEST_PAYLOAD.mebibytes()) {
+            throw value.error("%s is too large. Write at most %s.".formatted(size, LARGEST_PAYLOAD));
+        }
+        return size;
+    }
+
+    private static void checkPolicy(Value value) {
+        if (!value.text().equalsIgnoreCase("easy")) {
+            throw value.error("'%s' is not supported by this version of Muster. Write easy.".formatted(value.text()));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package io.muster.config;
+
+import io.muster.core.value.BadInputException;
+import io.muster.core.value.HostList;
+import io.muster.core.value.MemorySize;
+import io.muster.core.value.TimeLimit;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/**
+ * What stands after a key. Scalars are read from their text, by what the key expects, so YAML's own guesses never
+ * turn a time or a name into a number.
+ */
+record Value(String file, String key, Node node) {
+    private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,62}");
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("-?\\d{1,18}");
+    private static final Pattern BARE_NUMBER = Pattern.compile("(?!0$)[\\d.]+");
+    private static final Map<String, Boolean> FLAGS =
+            Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
+
+    static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
+    static String place(String file, Optional<Mark> mark) {
+        return file + mark.map(at -> ":" + (at.getLine() + 1)).orElse("");
+    }
+
+    /** An error at this value's line, to be thrown. */
+    ConfigException error(String problem) {
+        return new ConfigException(place(file, node.getStartMark()), key.isEmpty() ? problem : key + ": " + problem);
+    }
+
+    int line() {
+        return node.getStartMark().map(Mark::getLine).orElse(0) + 1;
+    }
+
+    boolean isEmpty() {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    String text() {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw error("One value belongs here, not a list or a group of keys.");
+        }
+        if (scalar.getValue().isBlank()) {
+            throw error("The value is missing. Give one, or leave the key out.");
+        }
+        return scalar.getValue().strip();
+    }
+
+    String name() {
+        return checkedName(text());
+    }
+
+    int number(int least, int most) {
+        String text = text();
+        if (!WHOLE_NUMBER.matcher(text).matches() || Long.parseLong(text) < least || Long.parseLong(text) > most) {
+            throw error(
+                    "'%s' will not do. Write a whole number from %d to %d, in digits.".formatted(text, least, most));
+        }
+        return Integer.parseInt(text);
+    }
+
+    boolean flag() {
+        Boolean flag = FLAGS.get(text().toLowerCase(Locale.ROOT));
+        if (flag == null) {
+            throw error("'%s' will not do. Write true or false.".formatted(text()));
+        }
+        return flag;
+    }
+
+    MemorySize size() {
+        return parsed(MemorySize::parse);
+    }
+
+    MemorySize positiveSize() {
+        if (size().mebibytes() == 0) {
+            throw error("The size is zero. Write at least 1M.");
+        }
+        return size();
+    }
+
+    TimeLimit timeLimit() {
+        return parsed(TimeLimit::parse);
+    }
+
+    /** A bare number is refused: it is seconds in slurm.conf, but minutes in a time limit. */
+    Duration duration(Duration least, Duration most) {
+        if (BARE_NUMBER.matcher(text()).matches()) {
+            throw error("'%s' has no unit. Write it like 30s, 5m or 2h.".formatted(text()));
+        }
+        Duration length = parsed(text -> TimeLimit.parseLength(text.toLowerCase(Locale.ROOT)));
+        if (length.compareTo(least) < 0 || length.compareTo(most) > 0) {
+            throw error("'%s' is out of range. Write a time from %s to %s."
+                    .formatted(text(), TimeLimit.clock(least), TimeLimit.clock(most)));
+        }
+        return length;
+    }
+
+    /** The items of a YAML list. */
+    List<Value> items() {
+        if (node instanceof SequenceNode sequence) {
+            return sequence.getValue().stream()
+                    .map(item -> new Value(file, key, item))
+                    .toList();
+        }
+        if (isEmpty()) {
+            return List.of();
+        }
+        throw error("A list belongs here. Start each item with '- '.");
+    }
+
+    /** A YAML list, or one value with commas. */
+    List<String> words() {
+        return oneOrMore().stream()
+                .flatMap(item -> Arrays.stream(item.text().split(",")))
+                .map(String::strip)
+                .filter(word -> !word.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    List<String> names() {
+        return words().stream().map(this::checkedName).toList();
+    }
+
+    /** The names that a host list, or a YAML list of host lists, stands for. */
+    List<String> hosts() {
+        List<String> hosts = oneOrMore().stream()
+                .flatMap(item -> item.parsed(HostList::expand).stream())
+                .limit(HostList.MOST_NAMES)
+                .map(this::checkedName)
+                .toList();
+        if (hosts.isEmpty()) {
+            throw error("No node is named. Write a host list like cpu[1-4].");
+        }
+        return hosts;
+    }
+
+    private List<Value> oneOrMore() {
+        return node instanceof SequenceNode || isEmpty() ? items() : List.of(this);
+    }
+
+    private String checkedName(String name) {
+        if (!isName(name)) {
+            throw error(
+                    "'%s' is not a valid name. Use up to 63 letters, digits, '_', '-' and '.', and start with none of the last two."
+                            .formatted(name));
+        }
+        return name;
+    }
+
+    private <T> T parsed(Function<String, T> parser) {
+        try {
+            return parser.apply(text());
+        } catch (BadInputException e) {
+            throw error(String.valueOf(e.getMessage()));
+        }
+    }
+}
