@@ -1,0 +1,81 @@
+#include "launch.h"
+
+#include <string.h>
+
+#include "system.h"
+
+static const struct {
+    const char *name;
+    int resource;
+} RESOURCES[] = {
+    {"AS", RLIMIT_AS},       {"CORE", RLIMIT_CORE},       {"CPU", RLIMIT_CPU},       {"DATA", RLIMIT_DATA},
+    {"FSIZE", RLIMIT_FSIZE}, {"MEMLOCK", RLIMIT_MEMLOCK}, {"NOFILE", RLIMIT_NOFILE}, {"NPROC", RLIMIT_NPROC},
+    {"RSS", RLIMIT_RSS},     {"STACK", RLIMIT_STACK},
+};
+
+static int read_resource(struct message *message) {
+    const char *name = message_text(message);
+    for (size_t index = 0; index < COUNT_OF(RESOURCES); index++) {
+        if (strcmp(name, RESOURCES[index].name) == 0) {
+            return RESOURCES[index].resource;
+        }
+    }
+    message->understood = false;
+    return -1;
+}
+
+static void read_limits(struct message *message, struct launch *launch) {
+    launch->cgroup.version = (int)message_number(message);
+    launch->cgroup.path = message_text(message);
+    launch->memory = message_number(message);
+    launch->limit_count = message_count(message);
+    launch->limits = resize(NULL, launch->limit_count, sizeof *launch->limits);
+    for (size_t index = 0; index < launch->limit_count; index++) {
+        launch->limits[index].resource = read_resource(message);
+        int64_t soft = message_number(message);
+        launch->limits[index].soft = soft < 0 ? RLIM_INFINITY : (rlim_t)soft;
+    }
+}
+
+static void read_user(struct message *message, struct user *user) {
+    user->id = (uid_t)message_number(message);
+    user->group = (gid_t)message_number(message);
+    user->group_count = message_count(message);
+    user->groups = resize(NULL, user->group_count, sizeof *user->groups);
+    for (size_t index = 0; index < user->group_count; index++) {
+        user->groups[index] = (gid_t)message_number(message);
+    }
+}
+
+static void read_files(struct message *message, struct files *files) {
+    files->umask = (mode_t)message_number(message);
+    files->work_folder = message_text(message);
+    files->input = message_text(message);
+    files->output = message_text(message);
+    files->error = message_text(message);
+    files->append = message_number(message);
+}
+
+static void read_environment(struct message *message, struct environment *environment) {
+    environment->exported = message_list(message);
+    environment->described = message_list(message);
+    environment->commands = message_text(message);
+    environment->defaults = message_list(message);
+    environment->login.program = message_text(message);
+    environment->login.arguments = message_list(message);
+    environment->login.environment = message_list(message);
+    environment->login.seconds = (unsigned)message_number(message);
+}
+
+bool launch_read(struct message *message, struct launch *launch) {
+    launch->folder = message_text(message);
+    launch->note_prefix = message_text(message);
+    launch->kill_wait_ms = message_number(message);
+    read_limits(message, launch);
+    read_user(message, &launch->user);
+    read_files(message, &launch->files);
+    read_environment(message, &launch->environment);
+    launch->arguments = message_list(message);
+    launch->script = message_bytes(message);
+    return message->understood && message->kind == MESSAGE_LAUNCH;
+}

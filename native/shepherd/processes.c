@@ -1,0 +1,150 @@
+#include "processes.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "system.h"
+
+struct process {
+    pid_t id;
+    pid_t parent;
+    int64_t resident_pages;
+    bool ours;
+};
+
+struct processes {
+    struct process *all;
+    size_t count;
+    size_t room;
+};
+
+static void add(struct processes *list, struct process process) {
+    if (list->count == list->room) {
+        list->room = 2 * list->room + 64;
+        list->all = resize(list->all, list->room, sizeof *list->all);
+    }
+    list->all[list->count++] = process;
+}
+
+/* Orders process ids, and so also processes, which begin with theirs. */
+static int by_id(const void *left, const void *right) {
+    return *(const pid_t *)left - *(const pid_t *)right;
+}
+
+static bool read_stat(struct process *process) {
+    char path[32];
+    char line[1024] = "";
+    snprintf(path, sizeof path, "/proc/%d/stat", process->id);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    /* Field 2 is a name in brackets, which may hold anything. Field 4 is the parent, and 24 the resident pages. */
+    const char *field = read(fd, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+    close(fd);
+    for (int number = 3; field && number <= 24; number++) {
+        field = strchr(field + 1, ' ');
+        if (field && number == 4) {
+            process->parent = atoi(field);
+        }
+    }
+    process->resident_pages = field ? atoll(field) : 0;
+    return field != NULL;
+}
+
+static void mark_descendants(struct processes *list) {
+    pid_t self = getpid();
+    qsort(list->all, list->count, sizeof *list->all, by_id);
+    for (bool found = true; found;) {
+        found = false;
+        for (struct process *process = list->all; process < list->all + list->count; process++) {
+            const struct process *parent = bsearch(&process->parent, list->all, list->count, sizeof *process, by_id);
+            if (!process->ours && (process->parent == self || (parent && parent->ours))) {
+                process->ours = found = true;
+            }
+        }
+    }
+}
+
+static struct processes from_proc(void) {
+    struct processes list = {0};
+    DIR *folder = opendir("/proc");
+    if (!folder) {
+        return list;
+    }
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        struct process process = {.id = atoi(entry->d_name)};
+        if (process.id > 0 && read_stat(&process)) {
+            add(&list, process);
+        }
+    }
+    closedir(folder);
+    mark_descendants(&list);
+    return list;
+}
+
+static struct processes from_cgroup(FILE *members) {
+    struct processes list = {0};
+    for (pid_t id; fscanf(members, "%d", &id) == 1;) {
+        add(&list, (struct process){.id = id, .ours = id > 0});
+    }
+    fclose(members);
+    return list;
+}
+
+/*
+ * The argument to kill() that reaches a process: its whole group, which the kernel signals in one step that no fork
+ * slips past. 0 if it is gone.
+ */
+static pid_t target_of(pid_t process) {
+    pid_t group = getpgid(process);
+    if (group == getpgrp()) {
+        return process;
+    }
+    return group > 1 ? -group : 0;
+}
+
+void processes_signal(const struct cgroup *cgroup, pid_t script, int signal) {
+    /* Listed before any is signalled, so that what a handler starts is left to run. */
+    FILE *members = cgroup ? cgroup_members(cgroup) : NULL;
+    struct processes list = members ? from_cgroup(members) : from_proc();
+    pid_t *targets = resize(NULL, list.count, sizeof *targets);
+    for (size_t index = 0; index < list.count; index++) {
+        targets[index] = list.all[index].ours ? target_of(list.all[index].id) : 0;
+    }
+    qsort(targets, list.count, sizeof *targets, by_id);
+
+    pid_t first = script > 0 ? target_of(script) : 0;
+    if (first != 0) {
+        kill(first, signal);
+    }
+    for (size_t index = 0; index < list.count; index++) {
+        bool repeated = targets[index] == first || (index > 0 && targets[index] == targets[index - 1]);
+        if (targets[index] != 0 && !repeated) {
+            kill(targets[index], signal);
+        }
+    }
+    free(targets);
+    free(list.all);
+}
+
+struct memory_use processes_memory(void) {
+    struct processes list = from_proc();
+    struct memory_use use = {0};
+    int64_t most_pages = 0;
+    for (size_t index = 0; index < list.count; index++) {
+        const struct process *process = &list.all[index];
+        int64_t pages = process->ours ? process->resident_pages : 0;
+        use.total += pages * getpagesize();
+        if (pages > most_pages) {
+            most_pages = pages;
+            use.largest = process->id;
+        }
+    }
+    free(list.all);
+    return use;
+}
