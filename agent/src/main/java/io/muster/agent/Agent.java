@@ -1,0 +1,92 @@
+package io.muster.agent;
+
+import io.muster.core.node.NodeLoad;
+import io.muster.core.user.UserDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** Serves this machine's nodes. Closing it, like killing it, leaves their jobs running for the next one to find. */
+public final class Agent implements AutoCloseable {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(10);
+
+    private final ExecutorService workers = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("attempt-", 0).daemon().factory());
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("agent-timer").daemon().factory());
+    private final List<ControllerLink> links = new ArrayList<>();
+    private final Forker forker;
+
+    private Agent(Forker forker) {
+        this.forker = forker;
+    }
+
+    /** Finds the attempts that an earlier agent left, and returns while the nodes dial the controller. */
+    public static Agent start(AgentOptions options) throws IOException {
+        Spool spool = Spool.create(options.spool());
+        return start(options, spool, Confinement.detect(spool.label()), new SystemDirectory());
+    }
+
+    static Agent start(AgentOptions options, Spool spool, Confinement confinement, UserDirectory users)
+            throws IOException {
+        Path socket = spool.node(options.nodes().getFirst().spec().name()).forkerSocket();
+        var agent = new Agent(new Forker(options.shepherd(), socket));
+        try {
+            agent.serve(options, spool, confinement, users);
+            return agent;
+        } catch (IOException | RuntimeException e) {
+            agent.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Stops every attempt in the spool and removes the cluster's cgroups, while no agent runs. The attempts' last
+     * words stay in the spool, for the next agent to report.
+     */
+    public static void stopJobs(Path spool) throws IOException {
+        if (Files.isDirectory(spool)) {
+            Shutdown.of(Spool.create(spool));
+        }
+    }
+
+    @Override
+    public void close() {
+        links.forEach(ControllerLink::close);
+        timer.shutdownNow();
+        workers.shutdownNow();
+        forker.close();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void serve(AgentOptions options, Spool spool, Confinement confinement, UserDirectory users)
+            throws IOException {
+        spool.remember(confinement);
+        for (AgentOptions.LocalNode local : options.nodes()) {
+            NodeSpool folder = spool.node(local.spec().name());
+            var describer = new LaunchDescriber(local.spec(), options.commands(), confinement, users);
+            var node = new NodeAgent(
+                    Machine.facts(folder.id(), options.version(), confinement),
+                    new ShepherdLauncher(folder, forker, describer, workers));
+            node.recover(folder.attempts());
+            links.add(new ControllerLink(options.controller(), local, node, timer));
+        }
+        links.forEach(ControllerLink::dial);
+        List<ControllerLink> all = List.copyOf(links);
+        timer.scheduleWithFixedDelay(
+                () -> {
+                    NodeLoad load = Machine.load();
+                    all.forEach(link -> link.heartbeat(load));
+                },
+                HEARTBEAT.toMillis(),
+                HEARTBEAT.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+}

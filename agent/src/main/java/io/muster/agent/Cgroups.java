@@ -1,0 +1,119 @@
+package io.muster.agent;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds, prepares and removes cgroups. Those of attempts are made by their shepherds. */
+final class Cgroups {
+    private static final String MEMORY = "memory";
+    private static final String DAEMONS = ".daemons";
+    private static final String PROCESSES = "cgroup.procs";
+    private static final String SUBTREE_CONTROL = "cgroup.subtree_control";
+
+    private Cgroups() {}
+
+    /** The folder of a process's cgroup, if that version of cgroups accounts for its memory. */
+    static Optional<Path> own(Path process, Confinement.Kind kind) throws IOException {
+        boolean unified = kind == Confinement.Kind.CGROUP_V2;
+        Optional<Path> member = Files.readAllLines(process.resolve("cgroup")).stream()
+                .map(line -> line.split(":", 3))
+                .filter(fields -> unified ? fields[1].isEmpty() : listsMemory(fields[1]))
+                .map(fields -> Path.of(fields[2]))
+                .findFirst();
+        if (member.isEmpty()) {
+            return Optional.empty();
+        }
+        for (String mount : Files.readAllLines(process.resolve("mountinfo"), ISO_8859_1)) {
+            // The fourth and fifth fields say what is mounted and where; the type and its options come last.
+            String[] fields = mount.split(" ", -1);
+            String type = fields[fields.length - 3];
+            boolean fits =
+                    unified ? type.equals("cgroup2") : type.equals("cgroup") && listsMemory(fields[fields.length - 1]);
+            if (fits && member.get().startsWith(fields[3])) {
+                Path folder = Path.of(fields[4]).resolve(Path.of(fields[3]).relativize(member.get()));
+                boolean accounts = !unified || listsMemory(Files.readString(folder.resolve("cgroup.controllers")));
+                return accounts ? Optional.of(folder) : Optional.empty();
+            }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * Lets the children of a v2 cgroup have memory limits, and gives the cgroup to make them in. The kernel allows
+     * that only to one without processes, so Muster's own move to a leaf. Anyone else's are never moved.
+     */
+    static Path delegate(Path own, String label) throws IOException {
+        if (own.endsWith(label + DAEMONS)) {
+            return requireNonNull(own.getParent());
+        }
+        if (listsMemory(Files.readString(own.resolve(SUBTREE_CONTROL)))) {
+            return own;
+        }
+        List<Long> members = members(own);
+        if (!members.stream().allMatch(Cgroups::isMuster)) {
+            throw new IOException(own + " holds other programs; start Muster in a cgroup of its own, for example"
+                    + " with: systemd-run --scope -p Delegate=yes");
+        }
+        Path leaf = Files.createDirectories(own.resolve(label + DAEMONS));
+        for (long member : members) {
+            Files.writeString(leaf.resolve(PROCESSES), Long.toString(member));
+        }
+        Files.writeString(own.resolve(SUBTREE_CONTROL), "+" + MEMORY, StandardOpenOption.WRITE);
+        return own;
+    }
+
+    /** Kills what is in a cgroup and tries to remove it; true once it is gone. */
+    static boolean destroy(Path cgroup) {
+        try {
+            members(cgroup).forEach(member -> ProcessHandle.of(member).ifPresent(ProcessHandle::destroyForcibly));
+            Files.delete(cgroup);
+            return true;
+        } catch (IOException _) {
+            return !Files.exists(cgroup);
+        }
+    }
+
+    /** Removes a cluster's cgroups from beneath one parent. The daemons' leaf stays while it is in use. */
+    static void removeAll(Path parent, String label) throws IOException {
+        try (var attempts = Files.newDirectoryStream(parent, label + "-*")) {
+            attempts.forEach(Cgroups::destroy);
+        } catch (NoSuchFileException _) {
+            return;
+        }
+        Path leaf = parent.resolve(label + DAEMONS);
+        if (Files.exists(leaf) && members(leaf).isEmpty()) {
+            Files.delete(leaf);
+            Files.writeString(parent.resolve(SUBTREE_CONTROL), "-" + MEMORY, StandardOpenOption.WRITE);
+        }
+    }
+
+    private static List<Long> members(Path cgroup) throws IOException {
+        return Files.readAllLines(cgroup.resolve(PROCESSES)).stream()
+                .map(Long::valueOf)
+                .toList();
+    }
+
+    /** This process, or another that the same Java runs from Muster's code. */
+    private static boolean isMuster(long pid) {
+        ProcessHandle self = ProcessHandle.current();
+        return pid == self.pid()
+                || ProcessHandle.of(pid)
+                        .map(ProcessHandle::info)
+                        .filter(info -> info.command().equals(self.info().command()))
+                        .flatMap(ProcessHandle.Info::commandLine)
+                        .filter(line -> line.contains("muster"))
+                        .isPresent();
+    }
+
+    private static boolean listsMemory(String names) {
+        return List.of(names.split("[,\\s]", -1)).contains(MEMORY);
+    }
+}

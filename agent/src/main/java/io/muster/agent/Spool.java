@@ -1,0 +1,69 @@
+package io.muster.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * The folder in which a cluster's local nodes record their attempts. Nothing in it is synced: only a reboot loses
+ * unsynced files, and a reboot changes the nodes' incarnation.
+ */
+record Spool(Path folder) {
+    /** Users pass through to their scripts, and can list nothing. */
+    private static final String PASSABLE = "rwx--x--x";
+
+    static Spool create(Path folder) throws IOException {
+        return new Spool(passable(folder).toRealPath());
+    }
+
+    /** Begins the name of every cgroup of this cluster, and of no other's. */
+    String label() {
+        return "muster-"
+                + UUID.nameUUIDFromBytes(folder.toString().getBytes(UTF_8))
+                        .toString()
+                        .substring(0, 8);
+    }
+
+    NodeSpool node(String name) throws IOException {
+        return new NodeSpool(this, name, passable(folder.resolve(name)));
+    }
+
+    List<NodeSpool> nodes() throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.filter(Files::isDirectory)
+                    .map(node -> new NodeSpool(this, node.getFileName().toString(), node))
+                    .toList();
+        }
+    }
+
+    /** Notes where cgroups are made, since the next agent may be started in another cgroup. */
+    void remember(Confinement confinement) throws IOException {
+        Path parent = confinement.parent();
+        if (parent != null && !cgroupParents().contains(parent)) {
+            Files.writeString(cgroupList(), parent + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        }
+    }
+
+    List<Path> cgroupParents() throws IOException {
+        return Files.exists(cgroupList())
+                ? Files.readAllLines(cgroupList()).stream().map(Path::of).toList()
+                : List.of();
+    }
+
+    /** Its name starts with a dot, which no node's does. */
+    private Path cgroupList() {
+        return folder.resolve(".cgroups");
+    }
+
+    private static Path passable(Path folder) throws IOException {
+        return Files.setPosixFilePermissions(
+                Files.createDirectories(folder), PosixFilePermissions.fromString(PASSABLE));
+    }
+}
