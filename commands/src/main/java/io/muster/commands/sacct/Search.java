@@ -1,0 +1,143 @@
+package io.muster.commands.sacct;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.commands.shell.CommandException;
+import io.muster.commands.shell.Shell;
+import io.muster.commands.table.Display;
+import io.muster.commands.table.JobStates;
+import io.muster.commands.table.StepRef;
+import io.muster.commands.text.Lookups;
+import io.muster.core.api.HistoryQuery;
+import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobView;
+import io.muster.core.job.Job;
+import io.muster.core.resource.Constraint;
+import io.muster.core.resource.Range;
+import io.muster.core.resource.Totals;
+import io.muster.core.user.Identity;
+import io.muster.core.value.BadInputException;
+import io.muster.core.value.TimeLimit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns sacct's filters into a query of the history, and applies those that a query cannot express. */
+final class Search {
+    private final Shell shell;
+    private final SacctOptions options;
+    private final List<StepRef> ids;
+    private final boolean namesSteps;
+    private final Window window;
+    private final JobFilter filter;
+
+    Search(Shell shell, SacctOptions options, Display display) {
+        this.shell = shell;
+        this.options = options;
+        this.ids = StepRef.parseList(
+                options.jobs.toString(), (id, advice) -> fatal("Bad job/step specified: " + id, advice));
+        this.namesSteps = ids.stream().anyMatch(id -> !id.step().isEmpty());
+        this.window = Window.of(shell, display, options, byId());
+        this.filter = new JobFilter(
+                ids.stream().map(StepRef::job).distinct().toList(),
+                JobStates.parse(
+                        options.states.toString(),
+                        name -> fatal(
+                                "unrecognized job state value '" + name + "'", "To list them: sacct --helpstate")),
+                users(),
+                resolve(options.groups, "group", Lookups::groups),
+                options.names,
+                options.partitions,
+                options.accounts,
+                options.qos,
+                options.wckeys,
+                options.nodes == null ? Set.of() : new HashSet<>(Lookups.hosts(shell, options.nodes)));
+        if (options.clusters != null) {
+            Lookups.cluster(shell, options.clusters);
+        }
+    }
+
+    static CommandException fatal(String text, String advice) {
+        return new CommandException(1, "sacct: fatal: " + text, advice);
+    }
+
+    boolean byId() {
+        return !ids.isEmpty();
+    }
+
+    Window window() {
+        return window;
+    }
+
+    /** Hands over each job as its page arrives, so that the size of the history does not matter. */
+    void forEach(Consumer<JobView> action) {
+        if (options.states.length() > 0 && filter.statuses().isEmpty()) {
+            return;
+        }
+        shell.cluster().history(new HistoryQuery(filter, window.from(), window.to(), options.everyAttempt), page -> {
+            for (JobView view : page) {
+                if (matches(view)) {
+                    action.accept(view);
+                }
+            }
+        });
+    }
+
+    /** Whether that step of a job that was found is wanted or, given no step, the job's own row. */
+    boolean wants(Job job, String step) {
+        return !namesSteps || StepRef.anyNames(ids, job, step);
+    }
+
+    private boolean matches(JobView view) {
+        Job job = view.job();
+        Constraint constraint = job.spec().resources().constraint();
+        return visible(job)
+                && ranOn(options.nodeCount, view, Totals::nodes)
+                && ranOn(options.cpuCount, view, Totals::cpus)
+                && limitFits(view.limit())
+                && (constraint == null
+                        ? options.features.isEmpty()
+                        : constraint.features().containsAll(options.features))
+                && (options.reasons.isEmpty() || options.reasons.contains(Entry.reasonOf(view)));
+    }
+
+    /** As in Slurm, a job that has never been eligible is found only by its id, and does not count as pending. */
+    private boolean visible(Job job) {
+        return job.eligibleAt() != null || (byId() && (filter.statuses().isEmpty() || job.ended()));
+    }
+
+    private boolean limitFits(TimeLimit limit) {
+        TimeLimit least = options.leastLimit;
+        return least == null || !(least.exceeds(limit) || limit.exceeds(requireNonNullElse(options.mostLimit, least)));
+    }
+
+    private static boolean ranOn(@Nullable Range wanted, JobView view, ToIntFunction<Totals> count) {
+        return wanted == null || (view.job().run().isPresent() && wanted.contains(count.applyAsInt(view.totals())));
+    }
+
+    private Set<Long> users() {
+        if (options.allUsers) {
+            return Set.of();
+        }
+        long caller = shell.caller().user().id();
+        return options.users.isEmpty() && !byId() && caller != Identity.ROOT.id()
+                ? Set.of(caller)
+                : resolve(options.users, "user", Lookups::users);
+    }
+
+    private Set<Long> resolve(Set<String> names, String kind, BiFunction<Shell, String, Set<Long>> lookup) {
+        var found = new HashSet<Long>();
+        for (String name : names) {
+            try {
+                found.addAll(lookup.apply(shell, name));
+            } catch (BadInputException e) {
+                throw shell.error("Invalid %s id: %s".formatted(kind, name), String.valueOf(e.getMessage()));
+            }
+        }
+        return found;
+    }
+}

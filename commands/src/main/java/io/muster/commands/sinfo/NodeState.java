@@ -1,0 +1,73 @@
+package io.muster.commands.sinfo;
+
+import io.muster.core.api.NodeView;
+import java.util.Comparator;
+
+/** The one word that sinfo has for a node, in the order in which {@code --sort=t} ranks them. */
+enum NodeState {
+    DOWN("down", "down"),
+    IDLE("idle", "idle"),
+    ALLOCATED("alloc", "allocated"),
+    MIXED("mix", "mixed"),
+    DRAINED("drain", "drained"),
+    DRAINING("drng", "draining"),
+    COMPLETING("comp", "completing");
+
+    /** Nodes that do not respond rank above all that do. */
+    static final Comparator<NodeView> ORDER =
+            Comparator.comparing((NodeView node) -> !node.responding()).thenComparing(NodeState::of);
+
+    private final String compact;
+    private final String full;
+
+    NodeState(String compact, String full) {
+        this.compact = compact;
+        this.full = full;
+    }
+
+    static NodeState of(NodeView node) {
+        if (node.status().drain()) {
+            return busy(node) ? DRAINING : DRAINED;
+        }
+        return node.completing() && !node.status().down() ? COMPLETING : base(node);
+    }
+
+    /** The state without regard to draining or to jobs that are ending. */
+    static NodeState base(NodeView node) {
+        if (node.status().down()) {
+            return DOWN;
+        }
+        if (node.used().cpus() == 0) {
+            return IDLE;
+        }
+        return node.used().cpus() < node.spec().cpus() ? MIXED : ALLOCATED;
+    }
+
+    static boolean busy(NodeView node) {
+        return !node.status().down() && (node.used().cpus() > 0 || node.completing());
+    }
+
+    static boolean outOfService(NodeView node) {
+        return node.status().drain() || node.status().down();
+    }
+
+    static String compact(NodeView node) {
+        return of(node).compact + mark(node);
+    }
+
+    static String full(NodeView node) {
+        return of(node).full + mark(node);
+    }
+
+    /** The base state with every flag: {@code mixed+drain}. */
+    static String complete(NodeView node) {
+        return base(node).full
+                + (node.completing() ? "+completing" : "")
+                + (node.status().drain() ? "+drain" : "")
+                + (node.responding() ? "" : "+not_responding");
+    }
+
+    private static String mark(NodeView node) {
+        return node.responding() ? "" : "*";
+    }
+}

@@ -1,0 +1,67 @@
+package io.muster.commands.sinfo;
+
+import io.muster.commands.option.OptionTable;
+import io.muster.commands.shell.Command;
+import io.muster.commands.shell.Shell;
+import io.muster.commands.table.Field;
+import io.muster.commands.table.Format;
+import io.muster.commands.table.Listing;
+import io.muster.commands.table.Ordering;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@code sinfo}: lists partitions and the state of their nodes. */
+public final class Sinfo implements Command {
+    public static final OptionTable<?> OPTIONS = SinfoOptions.TABLE;
+
+    private static final Ordering<NodeGroup> PARTITION_ORDER = order("#P,-t");
+    private static final Ordering<NodeGroup> NODE_ORDER = order("N");
+
+    /** The columns of the built-in layouts that grow so that no name is cut. */
+    private static final Set<Field<NodeGroup>> NAMES = Set.of(NodeFields.TABLE.field('P'), NodeFields.TABLE.field('N'));
+
+    @Override
+    public int run(Shell shell) {
+        var options = new SinfoOptions();
+        if (Listing.read(shell, SinfoOptions.TABLE, options, List.of()).isEmpty()
+                || options.answered(shell, NodeFields.TABLE)) {
+            return 0;
+        }
+        if (options.reservations) {
+            options.show(shell, (page, _) -> page.line("No reservations in the system"));
+            return 0;
+        }
+        Optional<Format<NodeGroup>> chosen = options.format(shell, NodeFields.TABLE);
+        Format<NodeGroup> format = chosen.orElseGet(() -> NodeFields.TABLE.usual(layout(options)));
+        Ordering<NodeGroup> order =
+                options.sort().map(Sinfo::order).orElse(options.perNode ? NODE_ORDER : PARTITION_ORDER);
+        var grouping = new Grouping(shell, options, format);
+        options.show(shell, (page, display) -> {
+            List<NodeGroup> rows = grouping.rows(display);
+            rows.sort(order.comparator());
+            (chosen.isPresent() ? format : format.widened(NAMES, rows)).print(page, options.header(), rows);
+        });
+        return 0;
+    }
+
+    private static String layout(SinfoOptions options) {
+        if (options.summary) {
+            return NodeFields.SUMMARY;
+        }
+        if (options.perNode) {
+            return options.longLayout() ? NodeFields.PER_NODE_LONG : NodeFields.PER_NODE;
+        }
+        if (options.reasons) {
+            return options.longLayout() ? NodeFields.REASONS_LONG : NodeFields.REASONS;
+        }
+        return options.longLayout() ? NodeFields.LONG : NodeFields.DEFAULT;
+    }
+
+    private static Ordering<NodeGroup> order(String keys) {
+        return NodeFields.TABLE.parseOrder(
+                keys, Map.of('P', NodeFields.POSITION), Comparator.comparingInt(NodeGroup::position));
+    }
+}

@@ -1,0 +1,62 @@
+package io.muster.commands.sinfo;
+
+import io.muster.commands.shell.Shell;
+import io.muster.commands.text.Texts;
+import io.muster.core.api.NodeView;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The value of {@code sinfo --states}. */
+final class StateFilter {
+    private static final Map<String, Predicate<NodeView>> TESTS = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    static {
+        // As in Slurm, a mixed node counts as allocated, and a drained one as idle.
+        define("alloc allocated", NodeState::busy);
+        define("idle", node -> NodeState.base(node) == NodeState.IDLE);
+        define("mix mixed", node -> NodeState.base(node) == NodeState.MIXED);
+        define("comp completing", NodeView::completing);
+        define("down", node -> node.status().down());
+        define("drain", node -> node.status().drain());
+        define("drained", node -> NodeState.of(node) == NodeState.DRAINED);
+        define("drng draining", node -> NodeState.of(node) == NodeState.DRAINING);
+        define("no_respond not_responding", node -> !node.responding());
+        define("all", _ -> true);
+        define(
+                "cloud fail failing futr future inval maint npc perfctrs planned plnd power_down powered_down"
+                        + " powering_down power_up powering_up reboot reboot_issued reboot_requested reserved resv unk"
+                        + " unknown",
+                _ -> false);
+    }
+
+    private StateFilter() {}
+
+    static List<String> names() {
+        return List.copyOf(TESTS.keySet());
+    }
+
+    /** Reads {@code a,b} for either state, or {@code a&b} for both. */
+    static Predicate<NodeView> parse(Shell shell, String list) {
+        boolean every = list.contains("&");
+        var tests = new HashSet<Predicate<NodeView>>();
+        for (String name : Texts.list(list.replace('&', ','))) {
+            Predicate<NodeView> test = TESTS.get(name);
+            if (test == null) {
+                throw shell.error("Bad state string: \"%s\"".formatted(name), "To list the states: sinfo --helpstate");
+            }
+            tests.add(test);
+        }
+        return node -> every
+                ? tests.stream().allMatch(test -> test.test(node))
+                : tests.stream().anyMatch(test -> test.test(node));
+    }
+
+    private static void define(String names, Predicate<NodeView> test) {
+        for (String name : names.split(" ", -1)) {
+            TESTS.put(name, test);
+        }
+    }
+}

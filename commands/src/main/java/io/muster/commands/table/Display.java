@@ -1,0 +1,71 @@
+package io.muster.commands.table;
+
+import io.muster.commands.shell.Shell;
+import io.muster.commands.text.Times;
+import io.muster.core.job.ArrayPart;
+import io.muster.core.job.Job;
+import java.time.Instant;
+
+/** What one printing of a table depends on besides its rows: the moment, and the caller's preferences. */
+public final class Display {
+    /** Stands for a job record as a whole, where the index of one of its folded tasks might be. */
+    public static final int WHOLE_RECORD = -1;
+
+    private static final int DEFAULT_INDEX_LENGTH = 64;
+    private static final String ELLIPSIS = "...";
+
+    private final Shell shell;
+    private final Instant now;
+    private final Times times;
+    private final int longestIndices;
+
+    public Display(Shell shell) {
+        this.shell = shell;
+        this.now = shell.now();
+        this.times = Times.of(shell);
+        int length = shell.variable("SLURM_BITSTR_LEN")
+                .filter(digits -> digits.matches("\\d{1,9}"))
+                .map(Integer::valueOf)
+                .orElse(DEFAULT_INDEX_LENGTH);
+        // Slurm's figure counts the NUL that ends a C string.
+        this.longestIndices = length == 0 ? Integer.MAX_VALUE : Math.max(ELLIPSIS.length(), length - 1);
+    }
+
+    /** What to print a row for: each task of a folded record if asked to, and otherwise the record. */
+    public static int[] rowsOf(Job job, boolean unfold) {
+        ArrayPart part = job.array();
+        return unfold && part != null && part.folded() ? part.tasks().stream().toArray() : new int[] {WHOLE_RECORD};
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Times times() {
+        return times;
+    }
+
+    public String clusterName() {
+        return shell.cluster().about().settings().name();
+    }
+
+    /** {@code 12}, {@code 12_3} or {@code 12_[4-9%2]}. */
+    public String label(Job job, int task) {
+        ArrayPart part = job.array();
+        if (part == null) {
+            return job.id().toString();
+        }
+        String indices = indices(part, task);
+        return part.arrayId() + (part.folded() && task == WHOLE_RECORD ? "_[" + indices + "]" : "_" + indices);
+    }
+
+    public String indices(ArrayPart part, int task) {
+        if (task != WHOLE_RECORD) {
+            return Integer.toString(task);
+        }
+        String all = part.indices();
+        return !part.folded() || all.length() <= longestIndices
+                ? all
+                : all.substring(0, longestIndices - ELLIPSIS.length()) + ELLIPSIS;
+    }
+}
