@@ -24,8 +24,6 @@ final class PartitionReader {
             new Key<>("allowAccounts", (to, value) -> to.allowAccounts(allowList(value))),
             new Key<>("denyAccounts", (to, value) -> to.denyAccounts(value.words())));
 
-    private static final List<String> ALL = List.of("ALL");
-
     private PartitionReader() {}
 
     /** With no entry there is one partition of all nodes. If none has the key {@code default}, the first is it. */
@@ -66,7 +64,7 @@ final class PartitionReader {
 
     private static List<String> nodes(Value value, List<String> allNodes) {
         List<String> named = value.hosts();
-        if (named.equals(ALL)) {
+        if (named.size() == 1 && named.getFirst().equalsIgnoreCase("ALL") && !allNodes.containsAll(named)) {
             return allNodes;
         }
         Set<String> declared = Set.copyOf(allNodes);
@@ -93,7 +91,7 @@ final class PartitionReader {
     }
 
     private static List<String> allowList(Value value) {
-        return value.words().equals(ALL) ? List.of() : value.words();
+        return value.words().equals(List.of("ALL")) ? List.of() : value.words();
     }
 
     private static Partition.State state(Value value) {
