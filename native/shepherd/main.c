@@ -34,9 +34,9 @@ static void leave_oom_shelter(void) {
 }
 
 /* Binds from within the socket's folder, whose path may be too long for an address. */
-static int listen_at(char *path) {
+static int listen_at(const char *path) {
     const char *name = strrchr(path, '/') + 1;
-    if (chdir(dirname(path)) != 0 || (unlink(name) != 0 && errno != ENOENT)) {
+    if (chdir(dirname(strdupa(path))) != 0 || (unlink(name) != 0 && errno != ENOENT)) {
         return -1;
     }
     return listen_here(name);
@@ -74,7 +74,7 @@ int main(int count, char **arguments) {
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     int listener = listen_at(arguments[1]);
     if (nothing < 0 || listener < 0) {
-        fprintf(stderr, "cannot listen in %s: %s\n", arguments[1], strerror(errno));
+        fprintf(stderr, "cannot listen at %s: %s\n", arguments[1], strerror(errno));
         return 1;
     }
     dprintf(STDOUT_FILENO, "ready\n");

@@ -1,7 +1,5 @@
 package io.muster.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import io.muster.core.job.Batch;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobFiles;
@@ -27,11 +25,6 @@ final class LaunchDescriber {
     static final class UnknownUserException extends RuntimeException {
         UnknownUserException(Identity user, String node) {
             super("user %s with id %d is not known on %s".formatted(user.name(), user.id(), node));
-        }
-
-        @Override
-        public String getMessage() {
-            return requireNonNull(super.getMessage());
         }
     }
 

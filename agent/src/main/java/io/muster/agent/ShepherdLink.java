@@ -1,5 +1,7 @@
 package io.muster.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import io.muster.core.job.Exit;
 import io.muster.core.job.Report;
 import io.muster.core.job.SignalTarget;
@@ -30,6 +32,7 @@ import org.slf4j.LoggerFactory;
 final class ShepherdLink implements Launcher.Shepherd {
     private static final Logger LOG = LoggerFactory.getLogger(ShepherdLink.class);
     private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final String DIED = "the job's shepherd died without a word";
 
     private enum Phase {
         /** No shepherd exists yet, since the name service may be slow. */
@@ -77,7 +80,7 @@ final class ShepherdLink implements Launcher.Shepherd {
 
     /** Follows an attempt that already has a shepherd, or had one. */
     void adopt() {
-        workers.execute(() -> follow("the job's shepherd died without a word"));
+        workers.execute(() -> follow(DIED));
     }
 
     @Override
@@ -116,7 +119,7 @@ final class ShepherdLink implements Launcher.Shepherd {
 
     private static Report undescribed(RuntimeException failure) {
         if (failure instanceof LaunchDescriber.UnknownUserException unknown) {
-            return new Report.NotStarted(unknown.getMessage(), Instant.now());
+            return new Report.NotStarted(requireNonNull(unknown.getMessage()), Instant.now());
         }
         LOG.error("Cannot describe a launch", failure);
         return new Report.Lost("the node could not prepare the job: " + failure.getMessage());
@@ -139,7 +142,7 @@ final class ShepherdLink implements Launcher.Shepherd {
     }
 
     private void handOver(Message launch, Forker forker) {
-        String failure = "the job's shepherd died without a word";
+        String failure = DIED;
         Optional<Report> report = Optional.empty();
         try (SocketChannel channel = forker.fork()) {
             launch.writeTo(channel);
