@@ -32,7 +32,7 @@ enum Attachment {
     }
 
     /** Prints the bytes as they were submitted, so that a script can be saved and run again. */
-    void print(Shell shell, Search search, boolean withHeader) {
+    void print(Shell shell, Search search) {
         if (!search.byId()) {
             throw Search.fatal(
                     "When requesting %s you must also request specific jobs with the '-j' option."
@@ -42,9 +42,7 @@ enum Attachment {
         var jobs = new ArrayList<Job>();
         search.forEach(view -> jobs.add(view.job()));
         for (Job job : jobs) {
-            if (withHeader) {
-                shell.println(heading.formatted(job.label()) + "\n" + RULE);
-            }
+            shell.println(heading.formatted(job.label()) + "\n" + RULE);
             Optional<Payload> payload = shell.cluster().payload(shell.caller(), job.id());
             shell.terminal().out(payload.map(content).orElse(NONE).toArray());
             shell.println("");

@@ -31,7 +31,7 @@ public final class Sacct implements Command {
         if (options.help != null) {
             page.grid(options.help);
         } else if (options.attachment != null) {
-            options.attachment.print(shell, new Search(shell, options, display), options.header);
+            options.attachment.print(shell, new Search(shell, options, display));
         } else {
             printTable(shell, options, page, display);
         }

@@ -36,7 +36,7 @@ final class SacctOptions {
                     "-s, --state|states=LIST",
                     "Only jobs in these states between those times",
                     (it, v) -> it.states.add(v)),
-            row("-a, --allusers", "Everyone's jobs, as root sees by default", (it, _) -> it.allUsers = true),
+            row("-a, --allusers", "Everyone's jobs, as root sees by default", (it, _) -> it.selectEveryone()),
             row("-u, --user|uid|users=LIST", "Only jobs of these users", (it, v) -> it.users.addAll(Texts.list(v))),
             row("-g, --group|gid=LIST", "Only jobs of these groups", (it, v) -> it.groups.addAll(Texts.list(v))),
             row("-A, --accounts=LIST", "Only jobs of these accounts", (it, v) -> it.accounts.addAll(Texts.list(v))),
@@ -178,6 +178,12 @@ final class SacctOptions {
     boolean steps = true;
     boolean header = true;
     boolean convert = true;
+
+    /** Of {@code -a} and {@code -u}, the later one counts. */
+    private void selectEveryone() {
+        allUsers = true;
+        users.clear();
+    }
 
     private static Option<SacctOptions> row(String synopsis, String text, BiConsumer<SacctOptions, String> action) {
         return Option.of(synopsis, text, action);

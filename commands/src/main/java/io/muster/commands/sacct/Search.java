@@ -120,11 +120,8 @@ final class Search {
     }
 
     private Set<Long> users() {
-        if (options.allUsers) {
-            return Set.of();
-        }
         long caller = shell.caller().user().id();
-        return options.users.isEmpty() && !byId() && caller != Identity.ROOT.id()
+        return options.users.isEmpty() && !options.allUsers && !byId() && caller != Identity.ROOT.id()
                 ? Set.of(caller)
                 : resolve(options.users, "user", Lookups::users);
     }

@@ -191,7 +191,7 @@ final class NodeFields {
     private static Field<NodeGroup> reported(
             String keys, String heading, ToLongFunction<NodeLoad> measure, LongFunction<String> format) {
         return Field.<NodeGroup>text(keys, heading, group -> group.range(measure, format))
-                .rankedBy(group -> group.reports(measure).getMin());
+                .rankedBy(group -> group.reports(measure).getMax());
     }
 
     private static Field<NodeGroup> census(

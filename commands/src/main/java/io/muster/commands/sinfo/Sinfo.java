@@ -17,6 +17,7 @@ import java.util.Set;
 public final class Sinfo implements Command {
     public static final OptionTable<?> OPTIONS = SinfoOptions.TABLE;
 
+    private static final List<String> LAYOUT_OPTIONS = List.of("long", "Node", "summarize", "list-reasons");
     private static final Ordering<NodeGroup> PARTITION_ORDER = order("#P,-t");
     private static final Ordering<NodeGroup> NODE_ORDER = order("N");
 
@@ -26,7 +27,7 @@ public final class Sinfo implements Command {
     @Override
     public int run(Shell shell) {
         var options = new SinfoOptions();
-        if (Listing.read(shell, SinfoOptions.TABLE, options, List.of()).isEmpty()
+        if (Listing.read(shell, SinfoOptions.TABLE, options, LAYOUT_OPTIONS).isEmpty()
                 || options.answered(shell, NodeFields.TABLE)) {
             return 0;
         }
