@@ -17,5 +17,9 @@
       <groupId>org.pcollections</groupId>
       <artifactId>pcollections</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+    </dependency>
   </dependencies>
 </project>

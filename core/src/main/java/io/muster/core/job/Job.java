@@ -132,6 +132,12 @@ public record Job(
         };
     }
 
+    /** Whether its script is on this node now. */
+    public boolean runsOn(String node) {
+        return state instanceof JobState.Active active
+                && active.run().allocation().first().node().equals(node);
+    }
+
     /** Time run so far, without time spent suspended. */
     public Duration elapsed(Instant now) {
         Instant until = switch (state) {

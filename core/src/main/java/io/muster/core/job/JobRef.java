@@ -4,6 +4,7 @@ import io.muster.core.value.BadInputException;
 import io.muster.core.value.HostList;
 import io.muster.core.value.IndexSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,28 @@ public record JobRef(JobId id, @Nullable IndexSet tasks) {
             return job.id().equals(id) || job.leadId().equals(id);
         }
         return part != null && part.arrayId().equals(id) && part.tasks().intersects(tasks);
+    }
+
+    /** One reference for each id, naming all the tasks that any of the given ones did. */
+    public static List<JobRef> merged(List<JobRef> refs) {
+        var byId = new TreeMap<JobId, JobRef>();
+        refs.forEach(ref -> byId.merge(
+                ref.id,
+                ref,
+                (one, other) -> one.tasks == null || other.tasks == null
+                        ? of(one.id)
+                        : new JobRef(one.id, one.tasks.plus(other.tasks))));
+        return List.copyOf(byId.values());
+    }
+
+    /** A folded record cut down to the tasks that this names, for showing; any other job as it is. */
+    public Job narrow(Job job) {
+        ArrayPart part = job.array();
+        if (tasks == null || part == null || !part.folded()) {
+            return job;
+        }
+        IndexSet named = part.tasks().within(tasks);
+        return job.withArray(part.withTasks(named, named.size() > 1));
     }
 
     @Override

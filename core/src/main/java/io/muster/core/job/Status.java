@@ -1,5 +1,7 @@
 package io.muster.core.job;
 
+import java.util.Set;
+
 /** A job's state in Slurm's words, with its short code. */
 public enum Status {
     PENDING("PD"),
@@ -15,6 +17,9 @@ public enum Status {
     OUT_OF_MEMORY("OOM"),
     /** Only in history: an attempt that gave way to the next. */
     REQUEUED("RQ");
+
+    /** The states of a job that is still in the queue. */
+    public static final Set<Status> UNFINISHED = Set.of(PENDING, RUNNING, SUSPENDED, COMPLETING);
 
     private final String code;
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param drain it takes no new job
  * @param down it runs no job at all
+ * @param lost it is down only because it fell silent, and returns when its agent does
  * @param reason set while it drains or is down
  * @param incarnation the last {@link NodeFacts#incarnation()} seen
  */
@@ -17,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 public record NodeStatus(
         boolean drain,
         boolean down,
+        boolean lost,
         @Nullable Reason reason,
         @Nullable String comment,
-        @Nullable String incarnation) implements NodeStatusBuilder.With {
-    public static final NodeStatus IN_SERVICE = new NodeStatus(false, false, null, null, null);
+        @Nullable String incarnation)
+        implements NodeStatusBuilder.With {
+    public static final NodeStatus IN_SERVICE = new NodeStatus(false, false, false, null, null, null);
 
     /**
      * Why a node is out of service.

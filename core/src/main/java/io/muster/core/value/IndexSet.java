@@ -1,17 +1,16 @@
 package io.muster.core.value;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** An immutable set of small numbers: the tasks of an array, or the GPUs of a node. */
 public final class IndexSet {
-    public static final IndexSet EMPTY = new IndexSet(new BitSet());
+    public static final IndexSet EMPTY = new IndexSet(new RoaringBitmap());
 
     /** The largest index that any cluster can allow, as in Slurm. */
     public static final int LARGEST = 4_000_000;
@@ -19,9 +18,10 @@ public final class IndexSet {
     private static final Pattern PART = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
     private static final long MOST_LISTED = 4L * LARGEST;
 
-    private final BitSet bits;
+    private final RoaringBitmap bits;
 
-    private IndexSet(BitSet bits) {
+    private IndexSet(RoaringBitmap bits) {
+        bits.runOptimize();
         this.bits = bits;
     }
 
@@ -30,19 +30,19 @@ public final class IndexSet {
     }
 
     public static IndexSet of(IntStream indices) {
-        var bits = new BitSet();
-        indices.forEach(bits::set);
+        var bits = new RoaringBitmap();
+        indices.forEach(bits::add);
         return new IndexSet(bits);
     }
 
     /** The indices from zero up to, and without, the count. */
     public static IndexSet upTo(int count) {
-        return of(IntStream.range(0, count));
+        return count == 0 ? EMPTY : new IndexSet(RoaringBitmap.bitmapOfRange(0, count));
     }
 
     /** Reads {@code 1-2,7,20-30:10}. */
     public static IndexSet parse(String text) {
-        var bits = new BitSet();
+        var bits = new RoaringBitmap();
         long listed = 0;
         for (String part : text.split(",", -1)) {
             Matcher form = PART.matcher(part.strip());
@@ -64,7 +64,7 @@ public final class IndexSet {
                         "'%s' goes past %d indices, the most there can be. Use fewer.".formatted(part, LARGEST));
             }
             for (int index = first; index <= last; index += step) {
-                bits.set(index);
+                bits.add(index);
             }
         }
         return new IndexSet(bits);
@@ -75,40 +75,40 @@ public final class IndexSet {
     }
 
     public int size() {
-        return bits.cardinality();
+        return bits.getCardinality();
     }
 
     public boolean contains(int index) {
-        return bits.get(index);
+        return bits.contains(index);
     }
 
     public boolean containsAll(IndexSet other) {
-        return other.minus(this).isEmpty();
+        return other.isEmpty() || bits.contains(other.bits);
     }
 
     public boolean intersects(IndexSet other) {
-        return bits.intersects(other.bits);
+        return RoaringBitmap.intersects(bits, other.bits);
     }
 
     /** The lowest index, or -1 if there is none. */
     public int first() {
-        return bits.nextSetBit(0);
+        return isEmpty() ? -1 : bits.first();
     }
 
     /** The highest index, or -1 if there is none. */
     public int last() {
-        return bits.length() - 1;
+        return isEmpty() ? -1 : bits.last();
     }
 
     /** The distance between neighbours if it is the same throughout, otherwise 1. */
     public int step() {
-        int second = bits.nextSetBit(first() + 1);
+        int second = next(first() + 1);
         int step = second - first();
         if (second < 0 || step == 1) {
             return 1;
         }
         for (int index = second; index < last(); index += step) {
-            if (bits.nextSetBit(index + 1) != index + step) {
+            if (next(index + 1) != index + step) {
                 return 1;
             }
         }
@@ -116,30 +116,27 @@ public final class IndexSet {
     }
 
     public IndexSet lowest(int count) {
-        return count == 0 ? EMPTY : of(stream().limit(count));
+        return count == 0 ? EMPTY : new IndexSet(bits.limit(count));
     }
 
     public IndexSet plus(IndexSet other) {
-        return other.isEmpty() ? this : combine(other, BitSet::or);
+        return other.isEmpty() ? this : new IndexSet(RoaringBitmap.or(bits, other.bits));
     }
 
     public IndexSet minus(IndexSet other) {
-        return intersects(other) ? combine(other, BitSet::andNot) : this;
+        return intersects(other) ? new IndexSet(RoaringBitmap.andNot(bits, other.bits)) : this;
     }
 
     public IndexSet within(IndexSet other) {
-        return combine(other, BitSet::and);
+        return intersects(other) ? new IndexSet(RoaringBitmap.and(bits, other.bits)) : EMPTY;
     }
 
     public IntStream stream() {
         return bits.stream();
     }
 
-    private IndexSet combine(IndexSet other, BiConsumer<BitSet, BitSet> operation) {
-        var result = new BitSet(bits.length());
-        result.or(bits);
-        operation.accept(result, other.bits);
-        return new IndexSet(result);
+    private int next(int from) {
+        return (int) bits.nextValue(from);
     }
 
     @Override
@@ -147,9 +144,10 @@ public final class IndexSet {
         return other instanceof IndexSet set && bits.equals(set.bits);
     }
 
+    /** Not the bitmap's own, which differs between equal sets that are compressed differently. */
     @Override
     public int hashCode() {
-        return bits.hashCode();
+        return 31 * (31 * first() + last()) + size();
     }
 
     /** As Slurm shows an array: {@code 0-1,7}, or {@code 1-9:2} when five or more are evenly spaced. */
@@ -164,9 +162,9 @@ public final class IndexSet {
         var text = new StringJoiner(",");
         int start = first();
         while (start >= 0) {
-            int end = bits.nextClearBit(start) - 1;
+            int end = (int) bits.nextAbsentValue(start) - 1;
             text.add(start == end ? Integer.toString(start) : start + "-" + end);
-            start = bits.nextSetBit(end + 1);
+            start = next(end + 1);
         }
         return text.toString();
     }

@@ -1,0 +1,25 @@
+package io.muster.core.rules;
+
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.Payload;
+import io.muster.core.job.SignalTarget;
+import io.muster.core.node.NodeStatus;
+import io.muster.core.node.Partition;
+import io.muster.core.value.Signal;
+
+/** One thing that a decision changed: a row to store, or something to tell a node once that is done. */
+public sealed interface Change {
+    /** The job's row for its current attempt. */
+    record OfJob(Job job) implements Change {}
+
+    record Logged(JobEvent.Logged event) implements Change {}
+
+    record OfNode(String node, NodeStatus status) implements Change {}
+
+    record OfPartition(Partition partition) implements Change {}
+
+    record NewPayload(Payload.Key key, Payload payload) implements Change {}
+
+    record Signalled(Job job, Signal signal, SignalTarget target) implements Change {}
+}

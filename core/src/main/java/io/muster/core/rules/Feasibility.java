@@ -1,0 +1,89 @@
+package io.muster.core.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.muster.core.api.Refusal;
+import io.muster.core.job.JobSpec;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.MemoryRequest;
+import io.muster.core.resource.ResourceRequest;
+import io.muster.core.resource.Totals;
+import io.muster.core.schedule.Demand;
+import io.muster.core.schedule.Placer;
+import io.muster.core.state.ClusterState;
+import io.muster.core.user.Caller;
+import io.muster.core.value.MemorySize;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Whether a job could ever run, judged against empty nodes, at submission and after every update. */
+sealed interface Feasibility {
+    record Never(Refusal refusal) implements Feasibility {}
+
+    /** The spec has its defaults filled in, and names only the partitions that could run it. */
+    record Possible(JobSpec spec, Totals requested, List<String> warnings) implements Feasibility {}
+
+    static Feasibility of(ClusterState state, Caller caller, JobSpec spec, Instant now) {
+        List<String> names = spec.partitions().isEmpty()
+                ? state.partitions().stream()
+                        .filter(Partition::byDefault)
+                        .map(Partition::name)
+                        .toList()
+                : spec.partitions().stream().distinct().toList();
+        Optional<Refusal> malformed = SpecChecks.ofNames(state, spec, names)
+                .or(() -> SpecChecks.ofTexts(spec))
+                .or(() -> SpecChecks.ofSpec(spec, now));
+        if (malformed.isPresent()) {
+            return new Never(malformed.get());
+        }
+        List<Partition> partitions = names.stream()
+                .map(name -> requireNonNull(state.partitionsByName().get(name)))
+                .toList();
+        ResourceRequest request = spec.resources().memory() == null
+                ? spec.resources().withMemory(defaultMemory(state, partitions))
+                : spec.resources();
+        JobSpec filled = spec.withResources(request);
+        var usable = new ArrayList<Partition>();
+        var refusals = new ArrayList<Refusal>();
+        for (Partition partition : partitions) {
+            SpecChecks.ofPartition(state.site(), caller, filled, partition)
+                    .or(() -> Misfit.of(request, partition, state.site().nodesOf(partition.name())))
+                    .ifPresentOrElse(refusals::add, () -> usable.add(partition));
+        }
+        if (usable.isEmpty()) {
+            return new Never(refusals.getFirst());
+        }
+        return new Possible(
+                filled.withPartitions(usable.stream().map(Partition::name).toList()),
+                requested(request, state.site().nodesOf(usable.getFirst().name())),
+                refusals.stream()
+                        .map(refusal -> "A partition was left out. " + refusal.cause())
+                        .toList());
+    }
+
+    /** Where nothing is configured, a CPU comes with its share of the node that has the least memory for each. */
+    private static MemoryRequest defaultMemory(ClusterState state, List<Partition> partitions) {
+        MemorySize size = partitions.getFirst().defaultMemoryPerCpu();
+        size = size != null ? size : state.settings().defaultMemoryPerCpu();
+        if (size == null) {
+            size = new MemorySize(partitions.stream()
+                    .flatMap(partition -> state.site().nodesOf(partition.name()).stream())
+                    .mapToLong(node -> Math.max(1, node.memory().mebibytes() / node.cpus()))
+                    .min()
+                    .orElse(1));
+        }
+        return new MemoryRequest(size, MemoryRequest.Per.CPU);
+    }
+
+    private static Totals requested(ResourceRequest request, List<NodeSpec> nodes) {
+        ResourceRequest least =
+                request.with().exclusive(false).fewestNodes(true).build();
+        return Placer.place(Demand.of(least, 0), nodes, NodeSpec::capacity)
+                .or(() -> Placer.place(Demand.of(request, 0), nodes, NodeSpec::capacity))
+                .orElseThrow()
+                .totals();
+    }
+}

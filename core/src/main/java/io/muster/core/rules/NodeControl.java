@@ -1,0 +1,161 @@
+package io.muster.core.rules;
+
+import static io.muster.core.rules.Refusals.refuse;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.core.api.ErrorCode;
+import io.muster.core.api.Refusal;
+import io.muster.core.api.Reply;
+import io.muster.core.api.Request;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobId;
+import io.muster.core.job.Report;
+import io.muster.core.node.Node;
+import io.muster.core.node.NodeFacts;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.NodeStatus;
+import io.muster.core.node.Partition;
+import io.muster.core.user.Caller;
+import java.util.Optional;
+
+/** Nodes entering and leaving service, by an administrator's word or their agents' coming and going. */
+public final class NodeControl {
+    private NodeControl() {}
+
+    /** Takes note that a node's agent has connected. Its reports must have been applied first. */
+    public static void connected(Transaction tx, String name, NodeFacts facts) {
+        Node node = requireNonNull(tx.state().nodes().get(name));
+        NodeStatus status = node.status();
+        boolean reborn = status.incarnation() != null && !status.incarnation().equals(facts.incarnation());
+        if (status.lost()) {
+            status = status.with()
+                    .down(false)
+                    .lost(false)
+                    .reason(status.drain() ? status.reason() : null)
+                    .build();
+        }
+        tx.put(node.with()
+                .facts(facts)
+                .silentSince(null)
+                .status(status.withIncarnation(facts.incarnation()))
+                .build());
+        if (reborn) {
+            for (JobId id : node.tenants().keySet()) {
+                Job job = tx.job(id);
+                if (job.runsOn(name)) {
+                    Endings.reported(tx, name, job.attempt(), new Report.Lost("it was restarted"));
+                } else {
+                    Endings.nodeFailed(tx, job, "node " + name + " was restarted");
+                }
+            }
+        }
+    }
+
+    /** Takes note that a node's agent has gone. Its jobs run on, and are given up only after the node timeout. */
+    public static void disconnected(Transaction tx, String name) {
+        tx.put(requireNonNull(tx.state().nodes().get(name)).withSilentSince(tx.now()));
+    }
+
+    /** After a start with a changed configuration, fails the jobs on nodes that are no longer in it. */
+    public static void failJobsOnRemovedNodes(Transaction tx) {
+        for (Job job : tx.state().jobs().unfinished()) {
+            job.run()
+                    .flatMap(run -> run.allocation().nodes().stream()
+                            .filter(name -> !tx.state().nodes().containsKey(name))
+                            .findFirst())
+                    .ifPresent(name -> Endings.nodeFailed(tx, job, "node " + name + " was removed from the cluster"));
+        }
+    }
+
+    /** Changes all the nodes, or none. */
+    public static Reply update(Transaction tx, Caller caller, Request.UpdateNodes request) {
+        return reply(tx.attempt(() -> {
+            if (!tx.state().site().administeredBy(caller)) {
+                return Refusals.administratorsOnly("change a node");
+            }
+            for (String name : request.nodes()) {
+                Node node = tx.state().nodes().get(name);
+                Optional<Refusal> refusal =
+                        node == null ? Refusals.unknownNode(name) : update(tx, caller, node, request);
+                if (refusal.isPresent()) {
+                    return refusal;
+                }
+            }
+            return Optional.empty();
+        }));
+    }
+
+    public static Reply update(Transaction tx, Caller caller, Request.UpdatePartition request) {
+        Partition old = tx.state().partitionsByName().get(request.name());
+        if (!tx.state().site().administeredBy(caller)) {
+            return reply(Refusals.administratorsOnly("change a partition"));
+        }
+        if (old == null) {
+            return reply(Refusals.unknownPartition(tx.state(), request.name()));
+        }
+        tx.put(old.with()
+                .state(requireNonNullElse(request.state(), old.state()))
+                .maxTime(requireNonNullElse(request.maxTime(), old.maxTime()))
+                .defaultTime(request.defaultTime() != null ? request.defaultTime() : old.defaultTime())
+                .maxNodes(requireNonNullElse(request.maxNodes(), old.maxNodes()))
+                .build());
+        return Reply.Done.OK;
+    }
+
+    static void giveUp(Transaction tx, NodeSpec spec) {
+        Node node = tx.state().node(spec);
+        NodeStatus status = node.status();
+        if (!status.down()) {
+            var reason = requireNonNullElse(status.reason(), new NodeStatus.Reason("Not responding", null, tx.now()));
+            tx.put(node.withStatus(
+                    status.with().down(true).lost(true).reason(reason).build()));
+        }
+        failJobs(
+                tx,
+                node,
+                "node %s stopped responding; if it is still running the job, that run goes on until the node is back"
+                        .formatted(node.name()));
+    }
+
+    private static Optional<Refusal> update(Transaction tx, Caller caller, Node node, Request.UpdateNodes request) {
+        NodeStatus old = node.status();
+        String text = request.reason();
+        NodeStatus.Reason reason =
+                text == null || text.isBlank() ? null : new NodeStatus.Reason(text, caller.user(), tx.now());
+        Request.NodeAction action = request.action();
+        boolean out = old.drain() || old.down();
+        if (reason == null && (action == Request.NodeAction.DRAIN || action == Request.NodeAction.DOWN)) {
+            return refuse(
+                    ErrorCode.INVALID_NODE_STATE, "Taking a node out of service needs a reason.", "Add Reason='...'.");
+        }
+        if (!out && (action == Request.NodeAction.RESUME || (action == null && reason != null))) {
+            return refuse(
+                    ErrorCode.INVALID_NODE_STATE,
+                    "Node %s is neither drained nor down.".formatted(node.name()),
+                    "sinfo -R lists the nodes that are.");
+        }
+        NodeStatus status = switch (action) {
+            case DRAIN -> old.withDrain(true).withReason(reason);
+            case DOWN -> old.with().down(true).lost(false).reason(reason).build();
+            case RESUME ->
+                old.with().drain(false).down(false).lost(false).reason(null).build();
+            case UNDRAIN -> old.withDrain(false).withReason(old.down() ? old.reason() : null);
+            case null -> reason == null ? old : old.withReason(reason);
+        };
+        String comment = request.comment();
+        tx.put(node.withStatus(comment == null ? status : status.withComment(comment.isEmpty() ? null : comment)));
+        if (action == Request.NodeAction.DOWN) {
+            failJobs(tx, node, "%s set node %s down: %s".formatted(caller.user().name(), node.name(), text));
+        }
+        return Optional.empty();
+    }
+
+    private static void failJobs(Transaction tx, Node node, String detail) {
+        node.tenants().keySet().forEach(id -> Endings.nodeFailed(tx, tx.job(id), detail));
+    }
+
+    private static Reply reply(Optional<Refusal> refusal) {
+        return refusal.<Reply>map(Reply.Refused::new).orElse(Reply.Done.OK);
+    }
+}

@@ -1,0 +1,52 @@
+package io.muster.core.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.node.Node;
+import io.muster.core.resource.Allocation;
+import io.muster.core.schedule.Plan;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.JobArray;
+import io.muster.core.value.IndexSet;
+import java.util.List;
+import java.util.Objects;
+
+/** Carries out a plan, which was made from a snapshot that may since have gone stale. */
+public final class Starts {
+    private Starts() {}
+
+    /** Starts each job that is still as the plan saw it, on nodes that still have room. */
+    public static void apply(Transaction tx, List<Plan.Start> starts) {
+        for (Plan.Start start : starts) {
+            Job job = tx.state().jobs().find(start.job().id());
+            if (job != null && stillWaits(tx.state(), job, start) && stillFits(tx.state(), start)) {
+                tx.apply(
+                        tx.split(job, IndexSet.of(start.task())),
+                        new JobEvent.Started(start.partition(), start.allocation(), start.limit()));
+            }
+        }
+    }
+
+    private static boolean stillWaits(ClusterState state, Job job, Plan.Start start) {
+        JobArray array = state.jobs().array(job.leadId());
+        return job.pending()
+                && job.gate().open()
+                && Objects.equals(job.spec(), start.job().spec())
+                && (job.array() == null || job.array().tasks().contains(start.task()))
+                && (array == null || array.hasRoomFor(1));
+    }
+
+    private static boolean stillFits(ClusterState state, Plan.Start start) {
+        for (Allocation.Share share : start.allocation().shares()) {
+            Node node = requireNonNull(state.nodes().get(share.node()));
+            if (!node.inService() || !node.free().covers(share.resources())) {
+                return false;
+            }
+        }
+        return requireNonNull(state.partitionsByName().get(start.partition()))
+                .state()
+                .startsJobs();
+    }
+}

@@ -1,0 +1,90 @@
+package io.muster.core.rules;
+
+import io.muster.core.api.Settings;
+import io.muster.core.job.Alarms;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.JobState;
+import io.muster.core.job.Status;
+import io.muster.core.job.Verdict;
+import io.muster.core.node.Node;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.JobTable;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What the passing of time does. */
+public final class Timers {
+    /** Bounds one decision; what is left is due again at once. */
+    private static final int MOST_AT_ONCE = 10_000;
+
+    private Timers() {}
+
+    /** Whether {@link #fire} has anything to do. */
+    public static boolean due(ClusterState state, Instant now) {
+        return dueAlarm(state, now).isPresent()
+                || stale(state, now).isPresent()
+                || state.nodes().values().stream().anyMatch(node -> givenUp(state, node, now));
+    }
+
+    public static void fire(Transaction tx) {
+        for (NodeSpec spec : tx.state().site().layout().nodes()) {
+            if (givenUp(tx.state(), tx.state().node(spec), tx.now())) {
+                NodeControl.giveUp(tx, spec);
+            }
+        }
+        for (int done = 0; done < MOST_AT_ONCE && dueAlarm(tx.state(), tx.now()).isPresent(); done++) {
+            ring(tx, dueAlarm(tx.state(), tx.now()).orElseThrow());
+        }
+        // Dependants must learn of an ending before the job is forgotten.
+        tx.finish();
+        for (int done = 0; done < MOST_AT_ONCE && stale(tx.state(), tx.now()).isPresent(); done++) {
+            tx.forget(stale(tx.state(), tx.now()).orElseThrow());
+        }
+    }
+
+    private static void ring(Transaction tx, Job job) {
+        Predicate<Instant> passed = time -> !time.isAfter(tx.now());
+        Instant notBefore = job.gate().notBefore();
+        if (job.state() instanceof JobState.Running(var run)) {
+            if (Alarms.warning(job, run).filter(passed).isPresent()) {
+                tx.apply(job, new JobEvent.Warned());
+            } else {
+                Endings.stop(tx, job, Verdict.of(Status.TIMEOUT));
+            }
+        } else if (Alarms.lastStart(job.spec()).filter(passed).isPresent()) {
+            Endings.stop(tx, job, Verdict.of(Status.DEADLINE));
+        } else if (notBefore != null && passed.test(notBefore)) {
+            tx.apply(job, new JobEvent.Gated(job.gate().withNotBefore(null)));
+        } else {
+            Dependencies.review(tx, job, JobTable.EMPTY);
+        }
+    }
+
+    private static Optional<Job> dueAlarm(ClusterState state, Instant now) {
+        return state.indexes()
+                .nextAlarm()
+                .filter(alarm -> !alarm.at().isAfter(now))
+                .map(alarm -> state.jobs().get(alarm.job()));
+    }
+
+    private static Optional<Job> stale(ClusterState state, Instant now) {
+        Settings settings = state.settings();
+        return state.indexes()
+                .oldestEnding()
+                .filter(ending -> state.jobs().endedCount() > settings.maxEndedJobs()
+                        || !ending.at().plus(settings.minJobAge()).isAfter(now))
+                .map(ending -> state.jobs().get(ending.job()));
+    }
+
+    private static boolean givenUp(ClusterState state, Node node, Instant now) {
+        Instant since = node.silentSince();
+        return since != null
+                && !since.plus(state.settings().nodeTimeout()).isAfter(now)
+                && (!node.status().down()
+                        || node.tenants().keySet().stream()
+                                .anyMatch(id -> state.jobs().get(id).runsOn(node.name())));
+    }
+}

@@ -1,0 +1,129 @@
+package io.muster.core.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.muster.core.api.Refusal;
+import io.muster.core.job.ArrayPart;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.JobId;
+import io.muster.core.node.Node;
+import io.muster.core.node.Partition;
+import io.muster.core.state.ClusterState;
+import io.muster.core.user.Identity;
+import io.muster.core.value.IndexSet;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One decision in the making: the state so far, and the changes that led to it. Nothing is shown until it is stored. */
+public final class Transaction {
+    private final Instant now;
+    private final @Nullable Identity actor;
+    private final List<Change> changes = new ArrayList<>();
+    private final List<Job> moved = new ArrayList<>();
+    private ClusterState state;
+    private int movesSeen;
+
+    /**
+     * Begins a decision.
+     *
+     * @param actor whose request this is; null when Muster acts by itself
+     */
+    public Transaction(ClusterState state, Instant now, @Nullable Identity actor) {
+        this.state = state;
+        this.now = now;
+        this.actor = actor;
+    }
+
+    public ClusterState state() {
+        return state;
+    }
+
+    /** Passes on to dependent jobs what has happened, and returns everything that changed. */
+    public List<Change> finish() {
+        while (movesSeen < moved.size()) {
+            Dependencies.parentMoved(this, moved.get(movesSeen++));
+        }
+        return changes;
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    Job job(JobId id) {
+        return state.jobs().get(id);
+    }
+
+    /** Lets an event happen to a job, and returns the job as it is then. */
+    Job apply(Job job, JobEvent event) {
+        Job next = job.after(event, now);
+        put(next);
+        changes.add(new Change.Logged(new JobEvent.Logged(job.id(), now, actor, event)));
+        if (next.status() != job.status()
+                || !next.spec().name().equals(job.spec().name())) {
+            moved.add(job);
+        }
+        return next;
+    }
+
+    /** The record that holds exactly these of a record's tasks, split off under a new id if need be. */
+    Job split(Job job, IndexSet tasks) {
+        ArrayPart part = job.array();
+        if (part == null || !part.folded()) {
+            return job;
+        }
+        IndexSet rest = part.tasks().minus(tasks);
+        Job piece = job.withArray(part.withTasks(tasks, tasks.size() > 1));
+        if (!rest.isEmpty()) {
+            piece = piece.withId(state.nextId());
+            put(job.withArray(part.withTasks(rest, true)));
+        }
+        put(piece);
+        return piece;
+    }
+
+    void put(Node node) {
+        Node old = requireNonNull(state.nodes().get(node.name()));
+        state = state.put(node);
+        if (!old.status().equals(node.status())) {
+            changes.add(new Change.OfNode(node.name(), node.status()));
+        }
+    }
+
+    void put(Partition partition) {
+        state = state.put(partition);
+        changes.add(new Change.OfPartition(partition));
+    }
+
+    void add(Change change) {
+        changes.add(change);
+    }
+
+    void forget(Job job) {
+        state = state.forget(job);
+    }
+
+    /** Runs a step, and undoes it if it is refused. */
+    Optional<Refusal> attempt(Supplier<Optional<Refusal>> step) {
+        ClusterState before = state;
+        int changeCount = changes.size();
+        int moveCount = moved.size();
+        Optional<Refusal> refusal = step.get();
+        if (refusal.isPresent()) {
+            state = before;
+            changes.subList(changeCount, changes.size()).clear();
+            moved.subList(moveCount, moved.size()).clear();
+        }
+        return refusal;
+    }
+
+    private void put(Job job) {
+        state = state.put(job);
+        changes.add(new Change.OfJob(job));
+    }
+}

@@ -1,0 +1,98 @@
+package io.muster.core.schedule;
+
+import io.muster.core.node.Node;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.resource.Allocation;
+import io.muster.core.resource.Resources;
+import io.muster.core.state.ClusterState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** What is free on each node from now on: what its jobs leave as their limits run out, less what a pass has booked. */
+final class Timeline {
+    private final ClusterState state;
+    private final Instant now;
+    private final Instant soon;
+    private final Map<String, List<Booking>> bookings = new HashMap<>();
+
+    Timeline(ClusterState state, Instant now) {
+        this.state = state;
+        this.now = now;
+        this.soon = now.plusSeconds(1);
+    }
+
+    /** What stays free for the whole of a span. */
+    Resources freeOver(NodeSpec spec, Instant from, Instant until) {
+        Node node = state.node(spec);
+        if (!node.inService()) {
+            return Resources.NONE;
+        }
+        Resources free = freeAt(node, from);
+        for (Booking booking : bookingsOn(node.name())) {
+            if (booking.from.isAfter(from) && booking.from.isBefore(until)) {
+                free = free.within(freeAt(node, booking.from));
+            }
+        }
+        return free;
+    }
+
+    void book(Allocation allocation, Instant from, Instant until) {
+        for (Allocation.Share share : allocation.shares()) {
+            bookings.computeIfAbsent(share.node(), _ -> new ArrayList<>())
+                    .add(new Booking(from, until, share.resources()));
+        }
+    }
+
+    /** The times at which something comes free on these nodes, in order. */
+    List<Instant> releases(List<NodeSpec> nodes) {
+        var times = new TreeSet<Instant>();
+        for (NodeSpec spec : nodes) {
+            state.node(spec).tenants().values().forEach(tenant -> times.add(leaving(tenant)));
+            bookingsOn(spec.name()).forEach(booking -> times.add(booking.until));
+        }
+        return List.copyOf(times);
+    }
+
+    /** The start of the first booking yet to begin on any of the allocation's nodes. */
+    Optional<Instant> nextBooking(Allocation allocation) {
+        return allocation.nodes().stream()
+                .flatMap(node -> bookingsOn(node).stream())
+                .map(Booking::from)
+                .filter(now::isBefore)
+                .min(Comparator.naturalOrder());
+    }
+
+    private Resources freeAt(Node node, Instant time) {
+        Resources free = node.free();
+        if (time.isAfter(now)) {
+            for (Node.Tenant tenant : node.tenants().values()) {
+                if (!leaving(tenant).isAfter(time)) {
+                    free = free.plus(tenant.resources());
+                }
+            }
+        }
+        for (Booking booking : bookingsOn(node.name())) {
+            if (!booking.from.isAfter(time) && booking.until.isAfter(time)) {
+                free = free.minus(booking.resources);
+            }
+        }
+        return free;
+    }
+
+    /** A job that should have gone already is expected to go at any moment, but not yet. */
+    private Instant leaving(Node.Tenant tenant) {
+        return tenant.until().isBefore(soon) ? soon : tenant.until();
+    }
+
+    private List<Booking> bookingsOn(String node) {
+        return bookings.getOrDefault(node, List.of());
+    }
+
+    private record Booking(Instant from, Instant until, Resources resources) {}
+}

@@ -1,0 +1,141 @@
+package io.muster.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import io.muster.core.api.Settings;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobId;
+import io.muster.core.job.JobState;
+import io.muster.core.node.Node;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.NodeStatus;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.Allocation;
+import io.muster.core.resource.Resources;
+import io.muster.core.value.TimeLimit;
+import java.time.Instant;
+import java.util.List;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+
+/**
+ * Everything at one moment. It is immutable, so queries and the scheduler read it while the writer moves on. Jobs
+ * enter only through {@link #put}, which keeps the queue, the indexes and the nodes' tenants true to them.
+ */
+public record ClusterState(
+        Site site,
+        JobTable jobs,
+        JobIndexes indexes,
+        ReadyQueue queue,
+        PMap<String, Node> nodes,
+        PMap<String, Partition> partitionsByName,
+        JobId nextId) {
+
+    /** A cluster without jobs, none of whose agents has connected. */
+    public static ClusterState empty(Site site, Instant now) {
+        PMap<String, Node> nodes = HashTreePMap.empty();
+        for (NodeSpec spec : site.layout().nodes()) {
+            nodes = nodes.plus(spec.name(), Node.silent(spec, NodeStatus.IN_SERVICE, now));
+        }
+        PMap<String, Partition> partitions = HashTreePMap.empty();
+        for (Partition partition : site.layout().partitions()) {
+            partitions = partitions.plus(partition.name(), partition);
+        }
+        return new ClusterState(
+                site,
+                JobTable.EMPTY,
+                JobIndexes.EMPTY,
+                ReadyQueue.EMPTY,
+                nodes,
+                partitions,
+                new JobId(site.layout().settings().firstJobId()));
+    }
+
+    public Settings settings() {
+        return site.layout().settings();
+    }
+
+    /** A node of the configuration. */
+    public Node node(NodeSpec spec) {
+        return requireNonNull(nodes.get(spec.name()));
+    }
+
+    /** In the order declared. */
+    public List<Partition> partitions() {
+        return site.layout().partitions().stream()
+                .map(declared -> requireNonNull(partitionsByName.get(declared.name())))
+                .toList();
+    }
+
+    /** Adds a job, or replaces the one with its id. */
+    public ClusterState put(Job job) {
+        Job old = jobs.find(job.id());
+        return (old == null ? this : with(old, false)).with(job, true).pastId(job.id());
+    }
+
+    public ClusterState put(Node node) {
+        return new ClusterState(site, jobs, indexes, queue, nodes.plus(node.name(), node), partitionsByName, nextId);
+    }
+
+    public ClusterState put(Partition partition) {
+        return new ClusterState(
+                site, jobs, indexes, queue, nodes, partitionsByName.plus(partition.name(), partition), nextId);
+    }
+
+    /** Leaves an ended job to history. */
+    public ClusterState forget(Job job) {
+        ClusterState rest = with(job, false);
+        return rest.withJobs(rest.jobs.withoutEmptyArray(job.leadId()));
+    }
+
+    /** Counts a task that is only in history towards the outcome of its array. */
+    public ClusterState remembering(Job task) {
+        return withJobs(jobs.remembering(task));
+    }
+
+    /** Never hands out this id or a lower one. */
+    public ClusterState pastId(JobId used) {
+        return used.compareTo(nextId) < 0
+                ? this
+                : new ClusterState(site, jobs, indexes, queue, nodes, partitionsByName, new JobId(used.number() + 1));
+    }
+
+    private ClusterState withJobs(JobTable table) {
+        return new ClusterState(site, table, indexes, queue, nodes, partitionsByName, nextId);
+    }
+
+    private ClusterState with(Job job, boolean present) {
+        PMap<String, Node> changed = nodes;
+        if (job.state() instanceof JobState.Active active) {
+            for (Allocation.Share share : active.run().allocation().shares()) {
+                // A node that has left the configuration is missing until recovery has failed its jobs.
+                Node node = changed.get(share.node());
+                if (node != null) {
+                    changed = changed.plus(
+                            node.name(),
+                            present ? node.admit(job.id(), tenant(active, share.resources())) : node.evict(job.id()));
+                }
+            }
+        }
+        return new ClusterState(
+                site,
+                jobs.with(job, present),
+                indexes.with(job, present),
+                queue.with(job, present),
+                changed,
+                partitionsByName,
+                nextId);
+    }
+
+    private static Node.Tenant tenant(JobState.Active state, Resources share) {
+        return switch (state) {
+            case JobState.Running(var run) -> new Node.Tenant(share, run.expectedEnd(), false);
+            case JobState.Suspended suspended ->
+                new Node.Tenant(
+                        new Resources(0, share.memory(), share.gpus()),
+                        suspended.since().plus(TimeLimit.UNLIMITED.length()),
+                        false);
+            case JobState.Completing completing -> new Node.Tenant(share, completing.since(), true);
+        };
+    }
+}

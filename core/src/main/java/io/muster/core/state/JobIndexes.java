@@ -1,0 +1,139 @@
+package io.muster.core.state;
+
+import io.muster.core.job.Alarms;
+import io.muster.core.job.Condition;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobId;
+import io.muster.core.job.JobState;
+import io.muster.core.user.Identity;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.PSortedSet;
+import org.pcollections.TreePSet;
+
+/** Ways to find jobs other than by id. Each is derived from the jobs alone. */
+public final class JobIndexes {
+    static final JobIndexes EMPTY = new JobIndexes(
+            SetIndex.<JobId, JobId>empty(),
+            SetIndex.<Name, Namesake>empty(),
+            TreePSet.<Moment>empty(),
+            TreePSet.<Moment>empty(),
+            HashTreePMap.empty(),
+            HashTreePMap.empty());
+
+    private final SetIndex<JobId, JobId> dependants;
+    private final SetIndex<Name, Namesake> namesakes;
+    private final PSortedSet<Moment> alarms;
+    private final PSortedSet<Moment> endings;
+    private final PMap<Long, Integer> unfinishedByUser;
+    private final PMap<Long, JobId> byRequest;
+
+    private JobIndexes(
+            SetIndex<JobId, JobId> dependants,
+            SetIndex<Name, Namesake> namesakes,
+            PSortedSet<Moment> alarms,
+            PSortedSet<Moment> endings,
+            PMap<Long, Integer> unfinishedByUser,
+            PMap<Long, JobId> byRequest) {
+        this.dependants = dependants;
+        this.namesakes = namesakes;
+        this.alarms = alarms;
+        this.endings = endings;
+        this.unfinishedByUser = unfinishedByUser;
+        this.byRequest = byRequest;
+    }
+
+    /** A time that matters to a job. */
+    public record Moment(Instant at, JobId job) implements Comparable<Moment> {
+        @Override
+        public int compareTo(Moment other) {
+            return at.equals(other.at) ? job.compareTo(other.job) : at.compareTo(other.at);
+        }
+    }
+
+    /** The jobs that still wait on a job or an array. */
+    public SortedSet<JobId> dependantsOf(JobId parent) {
+        return dependants.get(parent);
+    }
+
+    /** Of the unfinished jobs with this one's owner and name, the one that a singleton must wait for longest. */
+    public Optional<JobId> firstNamesake(Job job) {
+        SortedSet<Namesake> jobs = namesakes.get(Name.of(job));
+        return jobs.isEmpty() ? Optional.empty() : Optional.of(jobs.first().job());
+    }
+
+    /** The earliest time at which some job needs attention. */
+    public Optional<Moment> nextAlarm() {
+        return alarms.isEmpty() ? Optional.empty() : Optional.of(alarms.first());
+    }
+
+    public Optional<Moment> oldestEnding() {
+        return endings.isEmpty() ? Optional.empty() : Optional.of(endings.first());
+    }
+
+    public int unfinishedOf(Identity user) {
+        return unfinishedByUser.getOrDefault(user.id(), 0);
+    }
+
+    /** The job that a request has already made. */
+    public @Nullable JobId madeBy(long requestId) {
+        return byRequest.get(requestId);
+    }
+
+    JobIndexes with(Job job, boolean present) {
+        long requestId = job.origin().requestId();
+        PMap<Long, JobId> requests = byRequest;
+        if (requestId != 0 && job.id().equals(job.leadId())) {
+            requests = present ? requests.plus(requestId, job.id()) : requests.minus(requestId);
+        }
+        if (job.state() instanceof JobState.Ended end) {
+            return new JobIndexes(
+                    dependants,
+                    namesakes,
+                    alarms,
+                    with(endings, new Moment(end.at(), job.id()), present),
+                    unfinishedByUser,
+                    requests);
+        }
+        SetIndex<JobId, JobId> waiting = dependants;
+        for (Condition condition : job.gate().dependency().conditions()) {
+            if (condition.parent() != null && !condition.failed()) {
+                waiting = waiting.with(condition.parent().id(), job.id(), present);
+            }
+        }
+        Identity user = job.origin().user();
+        return new JobIndexes(
+                waiting,
+                namesakes.with(Name.of(job), new Namesake(job.pending(), job.leadId(), job.id()), present),
+                Alarms.next(job)
+                        .map(at -> with(alarms, new Moment(at, job.id()), present))
+                        .orElse(alarms),
+                endings,
+                unfinishedByUser.plus(user.id(), unfinishedOf(user) + (present ? job.count() : -job.count())),
+                requests);
+    }
+
+    private static PSortedSet<Moment> with(PSortedSet<Moment> moments, Moment moment, boolean present) {
+        return present ? moments.plus(moment) : moments.minus(moment);
+    }
+
+    private record Name(long user, String name) {
+        static Name of(Job job) {
+            return new Name(job.origin().user().id(), job.spec().name());
+        }
+    }
+
+    private record Namesake(boolean pending, JobId lead, JobId job) implements Comparable<Namesake> {
+        @Override
+        public int compareTo(Namesake other) {
+            if (pending != other.pending) {
+                return pending ? 1 : -1;
+            }
+            return lead.equals(other.lead) ? job.compareTo(other.job) : lead.compareTo(other.lead);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.muster.core.view;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.core.api.JobView;
+import io.muster.core.api.Reason;
+import io.muster.core.api.Reason.Code;
+import io.muster.core.job.Gate;
+import io.muster.core.job.Hold;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobState;
+import io.muster.core.job.Report;
+import io.muster.core.job.Run;
+import io.muster.core.job.Verdict;
+import io.muster.core.node.Partition;
+import io.muster.core.schedule.Obstacles;
+import io.muster.core.schedule.Plan;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.JobArray;
+import io.muster.core.state.Rank;
+import io.muster.core.state.Shape;
+import io.muster.core.value.TimeLimit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the views for one query, working out each distinct request's obstacle only once. */
+public final class JobViews {
+    private final ClusterState state;
+    private final Plan plan;
+    private final Map<Key, Optional<Reason>> obstacles = new HashMap<>();
+
+    /** The plan may be a moment older than the state. */
+    public JobViews(ClusterState state, Plan plan) {
+        this.state = state;
+        this.plan = plan;
+    }
+
+    public JobView of(Job job) {
+        boolean ready = job.pending() && job.gate().open();
+        return new JobView(
+                job, reason(job), limit(job), ready ? plan.forecasts().get(job.id()) : null);
+    }
+
+    private TimeLimit limit(Job job) {
+        Optional<Run> run = job.run();
+        if (run.isPresent()) {
+            return run.get().limit();
+        }
+        Partition partition =
+                state.partitionsByName().get(job.spec().partitions().getFirst());
+        return partition == null
+                ? requireNonNullElse(job.spec().timeLimit(), TimeLimit.UNLIMITED)
+                : partition.limitFor(job.spec().timeLimit());
+    }
+
+    private Reason reason(Job job) {
+        return switch (job.state()) {
+            case JobState.Pending _ -> job.gate().open() ? inQueue(job) : Reason.of(atGate(job.gate()));
+            case JobState.Running _, JobState.Suspended _ -> Reason.of(atGate(job.gate()));
+            case JobState.Completing completing -> Reason.of(ending(job, completing.verdict(), null));
+            case JobState.Ended end -> Reason.of(ending(job, end.verdict(), end.report()));
+        };
+    }
+
+    private static Code atGate(Gate gate) {
+        if (gate.hold() != Hold.NONE) {
+            return gate.hold() == Hold.USER ? Code.JOB_HELD_USER : Code.JOB_HELD_ADMIN;
+        }
+        if (!gate.dependency().met()) {
+            return gate.dependency().broken() ? Code.DEPENDENCY_NEVER_SATISFIED : Code.DEPENDENCY;
+        }
+        return gate.notBefore() == null ? Code.NONE : Code.BEGIN_TIME;
+    }
+
+    private Reason inQueue(Job job) {
+        JobArray array = state.jobs().array(job.leadId());
+        if (array != null && !array.hasRoomFor(1)) {
+            return Reason.of(Code.JOB_ARRAY_TASK_LIMIT);
+        }
+        Reason reason = null;
+        for (String partition : job.spec().partitions()) {
+            Optional<Reason> obstacle = obstacles.computeIfAbsent(
+                    new Key(partition, Shape.of(job.spec())), key -> Obstacles.of(state, key.partition, key.shape));
+            Rank first = plan.firstInLine().get(partition);
+            if (obstacle.isPresent()) {
+                reason = reason == null ? obstacle.get() : reason;
+            } else if (first != null && first.job().equals(job.id())) {
+                return Reason.of(Code.RESOURCES);
+            } else {
+                // A job ahead of the first in line is about to start, or is newer than the plan.
+                reason = Reason.of(first != null && first.compareTo(Rank.of(job)) < 0 ? Code.PRIORITY : Code.NONE);
+            }
+        }
+        return requireNonNull(reason);
+    }
+
+    private static Code ending(Job job, Verdict verdict, @Nullable Report report) {
+        return switch (verdict.status()) {
+            case FAILED -> report instanceof Report.NotStarted ? Code.JOB_LAUNCH_FAILURE : Code.NON_ZERO_EXIT_CODE;
+            case TIMEOUT -> Code.TIME_LIMIT;
+            case DEADLINE -> Code.DEADLINE;
+            case NODE_FAIL -> Code.NODE_DOWN;
+            case OUT_OF_MEMORY -> Code.OUT_OF_MEMORY;
+            case CANCELLED -> job.gate().dependency().broken() ? Code.DEPENDENCY_NEVER_SATISFIED : Code.NONE;
+            case PENDING, RUNNING, SUSPENDED, COMPLETING, COMPLETED, REQUEUED -> Code.NONE;
+        };
+    }
+
+    private record Key(String partition, Shape shape) {}
+}

@@ -1,0 +1,41 @@
+package io.muster.core.view;
+
+import io.muster.core.api.NodeView;
+import io.muster.core.node.Node;
+import io.muster.core.node.NodeLoad;
+import io.muster.core.node.Partition;
+import io.muster.core.state.ClusterState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Makes the views of nodes. */
+public final class NodeViews {
+    private NodeViews() {}
+
+    /** In host-list order. */
+    public static List<NodeView> of(ClusterState state, Map<String, NodeLoad> loads) {
+        var partitions = new HashMap<String, List<String>>();
+        for (Partition partition : state.partitions()) {
+            partition
+                    .nodes()
+                    .forEach(node -> partitions
+                            .computeIfAbsent(node, _ -> new ArrayList<>())
+                            .add(partition.name()));
+        }
+        return state.site().layout().nodes().stream()
+                .map(state::node)
+                .map(node -> new NodeView(
+                        node.spec(),
+                        node.status(),
+                        node.responding(),
+                        node.facts(),
+                        node.responding() ? loads.get(node.name()) : null,
+                        node.used(),
+                        node.tenants().values().stream().anyMatch(Node.Tenant::completing),
+                        List.copyOf(node.tenants().keySet()),
+                        partitions.getOrDefault(node.name(), List.of())))
+                .toList();
+    }
+}
