@@ -1,0 +1,277 @@
+package io.muster.controller;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.controller.store.SqlStore;
+import io.muster.controller.store.Store;
+import io.muster.core.api.Cluster;
+import io.muster.core.api.ErrorCode;
+import io.muster.core.api.HistoryQuery;
+import io.muster.core.api.JobAction;
+import io.muster.core.api.JobChange;
+import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobView;
+import io.muster.core.api.Layout;
+import io.muster.core.api.NodeView;
+import io.muster.core.api.Refusal;
+import io.muster.core.api.Reply;
+import io.muster.core.api.Request;
+import io.muster.core.api.UnavailableException;
+import io.muster.core.job.Condition;
+import io.muster.core.job.Exit;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.JobId;
+import io.muster.core.job.JobRef;
+import io.muster.core.job.Payload;
+import io.muster.core.node.Partition;
+import io.muster.core.rules.Admission;
+import io.muster.core.rules.Change;
+import io.muster.core.rules.JobControl;
+import io.muster.core.rules.NodeControl;
+import io.muster.core.rules.Starts;
+import io.muster.core.rules.Timers;
+import io.muster.core.rules.Transaction;
+import io.muster.core.schedule.Plan;
+import io.muster.core.schedule.Scheduler;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.JobTable;
+import io.muster.core.state.Progress;
+import io.muster.core.state.Site;
+import io.muster.core.user.Caller;
+import io.muster.core.user.Identity;
+import io.muster.core.view.JobViews;
+import io.muster.core.view.NodeViews;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The cluster itself. Requests go through the writer; queries read its last committed state, or the store. */
+public final class Controller implements Cluster, AutoCloseable {
+    /** How many jobs behind the first in line get an estimated start. */
+    private static final int FORECAST_DEPTH = 100;
+
+    private final Store store;
+    private final Engine engine;
+    private final String host;
+    private final String version;
+    private final Instant startedAt;
+    private final EndWatch endWatch = new EndWatch();
+    private final AtomicBoolean timersFiring = new AtomicBoolean();
+    private final Executor dispatchLane;
+    private final Dispatcher dispatcher;
+    private final SchedulingLoop scheduling;
+    private final Writer writer;
+    private final AgentSessions agents;
+
+    private Controller(Site site, Store store, Engine engine, String host, String version) {
+        this.store = store;
+        this.engine = engine;
+        this.host = host;
+        this.version = version;
+        startedAt = engine.clock().instant();
+        ClusterState state = store.load(site, startedAt);
+        dispatchLane = engine.lane("dispatcher");
+        dispatcher = new Dispatcher(state, store);
+        writer = new Writer(state, store, engine.clock(), engine.lane("writer"), this::committed);
+        scheduling = new SchedulingLoop(
+                writer::state,
+                starts -> writer.record(tx -> Starts.apply(tx, starts)),
+                engine.clock(),
+                engine.lane("scheduler"));
+        agents = new AgentSessions(writer, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
+    }
+
+    /** Starts a controller on real threads, with its store in an SQLite file. */
+    public static Controller open(Layout layout, Path database, Identity administrator, String host, String version) {
+        return start(new Site(layout, administrator), SqlStore.sqlite(database), new ThreadEngine(), host, version);
+    }
+
+    /** Starts a controller, which closes the store and the engine when it is closed. */
+    public static Controller start(Site site, Store store, Engine engine, String host, String version) {
+        var controller = new Controller(site, store, engine, host, version);
+        var _ = controller.writer.record(NodeControl::failJobsOnRemovedNodes);
+        engine.repeat(controller::tick);
+        return controller;
+    }
+
+    public AgentSessions agents() {
+        return agents;
+    }
+
+    @Override
+    public Reply request(Caller caller, Request request) {
+        try {
+            return writer.decide(caller.user(), rule(caller, request)).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof UnavailableException unavailable ? unavailable : e;
+        }
+    }
+
+    @Override
+    public Reply estimate(Caller caller, Request.Submit submission) {
+        ClusterState state = writer.state();
+        Instant now = engine.clock().instant();
+        var trial = new Transaction(state, now, caller.user());
+        Reply reply = rule(caller, submission).apply(trial);
+        if (!(reply instanceof Reply.Submitted submitted)) {
+            return reply;
+        }
+        Job job = trial.state().jobs().get(submitted.job());
+        Instant begin = requireNonNullElse(job.gate().notBefore(), now);
+        return Scheduler.estimate(state, now, FORECAST_DEPTH, job.spec())
+                .<Reply>map(found -> new Reply.Estimate(
+                        job.id(),
+                        found.start().isBefore(begin) ? begin : found.start(),
+                        found.partition(),
+                        found.allocation()))
+                .orElse(new Reply.Refused(new Refusal(
+                        ErrorCode.NO_MATCHING_NODE,
+                        "The nodes that the job needs are out of service.",
+                        "sinfo -R says why.")));
+    }
+
+    @Override
+    public About about() {
+        ClusterState state = writer.state();
+        return new About(state.settings(), state.site().administrator(), host, version, startedAt, state.nextId());
+    }
+
+    @Override
+    public List<Partition> partitions() {
+        return writer.state().partitions();
+    }
+
+    @Override
+    public List<NodeView> nodes() {
+        return NodeViews.of(writer.state(), agents.loads());
+    }
+
+    @Override
+    public List<JobView> jobs(JobFilter filter, boolean forecast) {
+        ClusterState state = writer.state();
+        List<Job> jobs = state.jobs().select(filter);
+        boolean fresh = forecast
+                && jobs.stream().anyMatch(job -> job.pending() && job.gate().open());
+        return views(
+                state,
+                fresh ? Scheduler.forecast(state, engine.clock().instant(), FORECAST_DEPTH) : scheduling.plan(),
+                jobs);
+    }
+
+    @Override
+    public void history(HistoryQuery query, Consumer<List<JobView>> pages) {
+        store.history(query, page -> pages.accept(views(writer.state(), scheduling.plan(), page)));
+    }
+
+    @Override
+    public List<JobEvent.Logged> events(JobId job) {
+        return store.events(job);
+    }
+
+    @Override
+    public Optional<Payload> payload(Caller caller, JobId id) {
+        ClusterState state = writer.state();
+        return Optional.ofNullable(state.jobs().find(id))
+                .or(() -> fromHistory(List.of(JobRef.of(id))).stream().findFirst())
+                .filter(job -> job.origin().user().id() == caller.user().id()
+                        || state.site().administeredBy(caller))
+                .map(job -> store.payload(job.payload()));
+    }
+
+    @Override
+    public Optional<Exit> awaitEnd(JobId job, Duration patience) {
+        JobRef ref = JobRef.of(job);
+        return endWatch.await(
+                job,
+                patience,
+                () -> Optional.ofNullable(writer.state().jobs().progress(ref))
+                        .or(() -> Optional.ofNullable(
+                                JobTable.of(fromHistory(List.of(ref))).progress(ref)))
+                        .filter(Progress::ended)
+                        .map(Progress::exit));
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+        store.close();
+    }
+
+    /** Does the slow part of a request on the caller's thread, and returns what is left for the writer. */
+    private Function<Transaction, Reply> rule(Caller caller, Request request) {
+        return switch (request) {
+            case Request.Submit submit -> {
+                Payload.Key key = SqlStore.keyOf(submit.payload());
+                JobTable recalled = recall(submit.gate().dependency().conditions());
+                yield tx -> Admission.submit(tx, caller, submit, key, recalled);
+            }
+            case Request.Control control -> {
+                JobTable recalled = recall(conditionsOf(control.action()));
+                yield tx -> JobControl.apply(tx, caller, control, recalled);
+            }
+            case Request.UpdateNodes nodes -> tx -> NodeControl.update(tx, caller, nodes);
+            case Request.UpdatePartition partition -> tx -> NodeControl.update(tx, caller, partition);
+        };
+    }
+
+    private static List<Condition> conditionsOf(JobAction action) {
+        return action instanceof JobAction.Update(var changes)
+                ? changes.stream()
+                        .flatMap(change -> change instanceof JobChange.Depend(var dependency)
+                                ? dependency.conditions().stream()
+                                : Stream.empty())
+                        .toList()
+                : List.of();
+    }
+
+    /** The parents that have left the state, or have ended and so may leave it before the writer looks. */
+    private JobTable recall(List<Condition> conditions) {
+        JobTable live = writer.state().jobs();
+        var ended = new ArrayList<JobRef>();
+        for (Condition condition : conditions) {
+            JobRef parent = condition.parent();
+            Progress progress = parent == null ? null : live.progress(parent);
+            if (parent != null && (progress == null || progress.ended())) {
+                ended.add(parent);
+            }
+        }
+        return JobTable.of(fromHistory(ended));
+    }
+
+    private List<Job> fromHistory(List<JobRef> refs) {
+        var jobs = new ArrayList<Job>();
+        if (!refs.isEmpty()) {
+            store.history(HistoryQuery.of(refs), jobs::addAll);
+        }
+        return jobs;
+    }
+
+    private static List<JobView> views(ClusterState state, Plan plan, List<Job> jobs) {
+        return jobs.isEmpty()
+                ? List.of()
+                : jobs.stream().map(new JobViews(state, plan)::of).toList();
+    }
+
+    private void committed(ClusterState state, List<Change> changes) {
+        dispatchLane.execute(() -> dispatcher.committed(state, changes));
+        scheduling.poke();
+        endWatch.committed(changes);
+    }
+
+    private void tick() {
+        writer.retry();
+        if (Timers.due(writer.state(), engine.clock().instant()) && timersFiring.compareAndSet(false, true)) {
+            var _ = writer.record(Timers::fire).whenComplete((_, _) -> timersFiring.set(false));
+        }
+    }
+}

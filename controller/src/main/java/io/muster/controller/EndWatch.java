@@ -1,0 +1,59 @@
+package io.muster.controller;
+
+import io.muster.core.api.UnavailableException;
+import io.muster.core.job.JobId;
+import io.muster.core.rules.Change;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lets threads sleep until a job, or some task of an array, ends. */
+final class EndWatch {
+    private final Map<JobId, Set<CountDownLatch>> watchers = new ConcurrentHashMap<>();
+
+    /** Answers as soon as the check does, which is made at once and after each ending of that job. */
+    <T> Optional<T> await(JobId job, Duration patience, Supplier<Optional<T>> check) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (true) {
+            var ended = new CountDownLatch(1);
+            watchers.merge(
+                    job,
+                    Set.of(ended),
+                    (old, one) -> Stream.concat(old.stream(), one.stream()).collect(Collectors.toUnmodifiableSet()));
+            try {
+                Optional<T> answer = check.get();
+                if (answer.isPresent() || !ended.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+                    return answer;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new UnavailableException("The controller is stopping", e);
+            } finally {
+                watchers.computeIfPresent(
+                        job,
+                        (_, old) -> old.size() == 1
+                                ? null
+                                : old.stream()
+                                        .filter(other -> !other.equals(ended))
+                                        .collect(Collectors.toUnmodifiableSet()));
+            }
+        }
+    }
+
+    void committed(List<Change> changes) {
+        for (Change change : changes) {
+            if (change instanceof Change.OfJob(var job) && job.ended()) {
+                watchers.getOrDefault(job.id(), Set.of()).forEach(CountDownLatch::countDown);
+                watchers.getOrDefault(job.leadId(), Set.of()).forEach(CountDownLatch::countDown);
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.muster.controller;
+
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+
+/** The threads and the clock that a controller runs on. A simulation supplies its own, and so runs the real logic. */
+public interface Engine extends AutoCloseable {
+    InstantSource clock();
+
+    /** An executor that runs its tasks one at a time, in order. */
+    Executor lane(String name);
+
+    /** Runs the task a few times a second. */
+    void repeat(Runnable tick);
+
+    /** Takes no more tasks, and lets those that are under way finish. */
+    @Override
+    void close();
+}

@@ -1,0 +1,56 @@
+package io.muster.controller;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Real threads and the system's clock. */
+final class ThreadEngine implements Engine {
+    private static final Duration TICK = Duration.ofMillis(200);
+
+    private final Deque<ExecutorService> executors = new ArrayDeque<>();
+
+    @Override
+    public InstantSource clock() {
+        return InstantSource.system();
+    }
+
+    @Override
+    public Executor lane(String name) {
+        var executor = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                threads(name),
+                new ThreadPoolExecutor.DiscardPolicy());
+        executors.push(executor);
+        return executor;
+    }
+
+    @Override
+    public void repeat(Runnable tick) {
+        ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor(threads("ticker"));
+        var _ = ticker.scheduleWithFixedDelay(tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+        executors.push(ticker);
+    }
+
+    @Override
+    public void close() {
+        executors.forEach(ExecutorService::close);
+    }
+
+    private static ThreadFactory threads(String name) {
+        return Thread.ofPlatform().name(name).daemon().factory();
+    }
+}

@@ -1,0 +1,126 @@
+package io.muster.controller.store;
+
+import io.muster.controller.store.Database.Session;
+import io.muster.core.api.HistoryQuery;
+import io.muster.core.api.JobFilter;
+import io.muster.core.job.ArrayPart;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobId;
+import io.muster.core.job.JobRef;
+import io.muster.core.job.JobState;
+import io.muster.core.value.IndexSet;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** The {@code job} table. */
+final class JobRows {
+    private static final long NOT_ENDED = Long.MAX_VALUE;
+    private static final int FOLDED = Integer.MAX_VALUE;
+    private static final String KEYS = "SELECT lead_id, task, id, attempt FROM job WHERE ";
+    private static final String LATEST =
+            " AND NOT EXISTS (SELECT 1 FROM job later WHERE later.id = job.id AND later.attempt > job.attempt)";
+    private static final Comparator<Key> ORDER = Comparator.comparingLong(Key::lead)
+            .thenComparingInt(Key::task)
+            .thenComparingLong(Key::id)
+            .thenComparingInt(Key::attempt);
+
+    private JobRows() {}
+
+    /** Where a row is, and where it sorts. */
+    record Key(long lead, int task, long id, int attempt) {}
+
+    static void write(Session session, Job job) throws SQLException {
+        ArrayPart part = job.array();
+        session.update(
+                """
+                INSERT INTO job (id, attempt, lead_id, task, user_id, queued_at, ended_at, doc) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (id, attempt) DO UPDATE SET task = excluded.task, ended_at = excluded.ended_at, doc = excluded.doc""",
+                job.id().number(),
+                job.restarts(),
+                job.leadId().number(),
+                part == null ? 0 : part.folded() ? FOLDED : part.tasks().first(),
+                job.origin().user().id(),
+                job.queuedAt().toEpochMilli(),
+                job.state() instanceof JobState.Ended end ? end.at().toEpochMilli() : NOT_ENDED,
+                Docs.of(job));
+    }
+
+    static void unfinished(Session session, Consumer<Job> each) throws SQLException {
+        session.query("SELECT doc FROM job WHERE ended_at = ?", row -> each.accept(job(row)), NOT_ENDED);
+    }
+
+    /** The latest to end first. */
+    static void endedSince(Session session, Instant since, int most, Consumer<Job> each) throws SQLException {
+        session.query(
+                "SELECT doc FROM job WHERE ended_at > ? AND ended_at < ?" + LATEST + " ORDER BY ended_at DESC LIMIT ?",
+                row -> each.accept(job(row)),
+                since.toEpochMilli(),
+                NOT_ENDED,
+                most);
+    }
+
+    static void endedTasks(Session session, JobId array, Consumer<Job> each) throws SQLException {
+        session.query(
+                "SELECT doc FROM job WHERE lead_id = ? AND +ended_at < ?" + LATEST,
+                row -> each.accept(job(row)),
+                array.number(),
+                NOT_ENDED);
+    }
+
+    static JobId highestId(Session session) throws SQLException {
+        var highest = new AtomicLong();
+        session.query("SELECT COALESCE(MAX(id), 0) FROM job", row -> highest.set(row.getLong(1)));
+        return new JobId(highest.get());
+    }
+
+    /** The rows that may match, in order; what the columns cannot tell is left to the caller. */
+    static List<Key> candidates(Session session, HistoryQuery query) throws SQLException {
+        var keys = new TreeSet<>(ORDER);
+        Database.RowReader add = row -> keys.add(new Key(row.getLong(1), row.getInt(2), row.getLong(3), row.getInt(4)));
+        String attempts = query.everyAttempt() ? "" : LATEST;
+        JobFilter filter = query.filter();
+        for (JobRef ref : JobRef.merged(filter.jobs())) {
+            long id = ref.id().number();
+            IndexSet tasks = ref.tasks();
+            if (tasks == null) {
+                session.query(KEYS + "(lead_id = ? OR id = ?)" + attempts, add, id, id);
+            } else {
+                session.query(
+                        KEYS + "lead_id = ? AND task BETWEEN ? AND ?" + attempts, add, id, tasks.first(), tasks.last());
+                session.query(KEYS + "lead_id = ? AND task = ?" + attempts, add, id, FOLDED);
+            }
+        }
+        if (filter.jobs().isEmpty()) {
+            long lowest = filter.users().stream().min(Long::compare).orElse(0L);
+            long highest = filter.users().stream().max(Long::compare).orElse(Long.MAX_VALUE);
+            session.query(
+                    KEYS + "ended_at >= ? AND queued_at <= ? AND user_id BETWEEN ? AND ?" + attempts,
+                    add,
+                    query.from().toEpochMilli(),
+                    query.to().toEpochMilli(),
+                    lowest,
+                    highest);
+        }
+        return List.copyOf(keys);
+    }
+
+    static List<Job> read(Session session, List<Key> keys) throws SQLException {
+        var jobs = new ArrayList<Job>();
+        for (Key key : keys) {
+            session.query(
+                    "SELECT doc FROM job WHERE id = ? AND attempt = ?", row -> jobs.add(job(row)), key.id, key.attempt);
+        }
+        return jobs;
+    }
+
+    private static Job job(ResultSet row) throws SQLException {
+        return Docs.read(row, 1, Job.class);
+    }
+}

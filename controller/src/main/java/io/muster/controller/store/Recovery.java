@@ -1,0 +1,88 @@
+package io.muster.controller.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.muster.controller.store.Database.Session;
+import io.muster.core.api.Settings;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobId;
+import io.muster.core.job.JobSpec;
+import io.muster.core.job.Origin;
+import io.muster.core.job.Payload;
+import io.muster.core.node.Node;
+import io.muster.core.node.NodeStatus;
+import io.muster.core.node.Partition;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.Site;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Builds the state from rows when a controller starts. */
+final class Recovery {
+    private final Map<Object, Object> shared = new HashMap<>();
+    private final Set<JobId> arrays = new TreeSet<>();
+    private ClusterState state;
+
+    Recovery(Site site, Instant now) {
+        state = ClusterState.empty(site, now);
+    }
+
+    ClusterState load(Session session, Instant now) throws SQLException {
+        session.query(
+                "SELECT name, doc FROM node_status",
+                row -> restore(row.getString(1), Docs.read(row, 2, NodeStatus.class)));
+        session.query(
+                "SELECT doc, declared FROM partition_change",
+                row -> restore(Docs.read(row, 1, Partition.class), Docs.read(row, 2, Partition.class)));
+        JobRows.unfinished(session, this::restore);
+        Settings settings = state.settings();
+        JobRows.endedSince(session, now.minus(settings.minJobAge()), settings.maxEndedJobs(), this::restore);
+        for (JobId array : arrays) {
+            JobRows.endedTasks(session, array, task -> state = state.remembering(task));
+        }
+        return state.pastId(JobRows.highestId(session));
+    }
+
+    private void restore(String name, NodeStatus status) {
+        Node node = state.nodes().get(name);
+        if (node != null) {
+            state = state.put(node.withStatus(status));
+        }
+    }
+
+    /** What scontrol changed stands, until the file says something new about the same setting. */
+    private void restore(Partition changed, Partition declaredThen) {
+        Partition declared = state.partitionsByName().get(changed.name());
+        if (declared == null) {
+            return;
+        }
+        state = state.put(declared.with()
+                .state((declared.state() == declaredThen.state() ? changed : declared).state())
+                .maxTime((declared.maxTime().equals(declaredThen.maxTime()) ? changed : declared).maxTime())
+                .defaultTime((Objects.equals(declared.defaultTime(), declaredThen.defaultTime()) ? changed : declared)
+                        .defaultTime())
+                .maxNodes((declared.maxNodes() == declaredThen.maxNodes() ? changed : declared).maxNodes())
+                .build());
+    }
+
+    /** Equal parts become one object, as they were before the restart for the tasks of an array. */
+    private void restore(Job job) {
+        if (job.array() != null) {
+            arrays.add(job.leadId());
+        }
+        state = state.put(job.with()
+                .spec(share(job.spec(), JobSpec.class))
+                .origin(share(job.origin(), Origin.class))
+                .payload(share(job.payload(), Payload.Key.class))
+                .build());
+    }
+
+    private <T> T share(T value, Class<T> type) {
+        return type.cast(shared.computeIfAbsent(requireNonNull(value), same -> same));
+    }
+}

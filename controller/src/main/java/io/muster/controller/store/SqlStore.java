@@ -1,0 +1,188 @@
+package io.muster.controller.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.muster.controller.store.Database.Session;
+import io.muster.core.api.HistoryQuery;
+import io.muster.core.job.Attempt;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.JobId;
+import io.muster.core.job.JobRef;
+import io.muster.core.job.Payload;
+import io.muster.core.node.Partition;
+import io.muster.core.rules.Change;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.Site;
+import io.muster.core.value.Bytes;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The store in an SQL database. */
+public final class SqlStore implements Store {
+    private static final int PAGE = 500;
+    private static final long CACHED_BYTES = 32L << 20;
+
+    private final Database database;
+
+    /** Content known to be committed. Most submissions repeat an environment, and most launches follow one closely. */
+    private final Cache<String, Bytes> content = Caffeine.newBuilder()
+            .maximumWeight(CACHED_BYTES)
+            .<String, Bytes>weigher((hash, bytes) -> hash.length() + bytes.size())
+            .executor(Runnable::run)
+            .build();
+
+    private SqlStore(Database database) {
+        this.database = database;
+    }
+
+    public static SqlStore sqlite(Path file) {
+        return new SqlStore(Database.sqlite(file));
+    }
+
+    /** The hashes under which a payload is stored. */
+    public static Payload.Key keyOf(Payload payload) {
+        return new Payload.Key(hash(payload.script()), hash(payload.environment()), hash(payload.arguments()));
+    }
+
+    @Override
+    public ClusterState load(Site site, Instant now) {
+        return database.read(session -> new Recovery(site, now).load(session, now));
+    }
+
+    @Override
+    public void commit(Site site, List<Change> changes) {
+        content.putAll(database.write(session -> write(session, site, changes)));
+    }
+
+    @Override
+    public Payload payload(Payload.Key key) {
+        return new Payload(content(key.script()), content(key.environment()), content(key.arguments()));
+    }
+
+    @Override
+    public void history(HistoryQuery query, Consumer<List<Job>> pages) {
+        List<JobRows.Key> keys = database.read(session -> JobRows.candidates(session, query));
+        var refs = new HashMap<JobId, JobRef>();
+        JobRef.merged(query.filter().jobs()).forEach(ref -> refs.put(ref.id(), ref));
+        for (int start = 0; start < keys.size(); start += PAGE) {
+            List<JobRows.Key> some = keys.subList(start, Math.min(keys.size(), start + PAGE));
+            pages.accept(database.read(session -> JobRows.read(session, some)).stream()
+                    .filter(query::matchesApartFromId)
+                    .flatMap(job -> refs.isEmpty() ? Stream.of(job) : named(refs, job))
+                    .toList());
+        }
+    }
+
+    @Override
+    public List<JobEvent.Logged> events(JobId job) {
+        return database.read(session -> {
+            var events = new ArrayList<JobEvent.Logged>();
+            session.query(
+                    "SELECT doc FROM job_event WHERE job_id = ? ORDER BY position",
+                    row -> events.add(Docs.read(row, 1, JobEvent.Logged.class)),
+                    job.number());
+            return events;
+        });
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    private static Stream<Job> named(Map<JobId, JobRef> refs, Job job) {
+        return Stream.of(job.id(), job.leadId())
+                .filter(refs::containsKey)
+                .map(id -> requireNonNull(refs.get(id)))
+                .filter(ref -> ref.names(job))
+                .limit(1)
+                .map(ref -> ref.narrow(job));
+    }
+
+    /** Returns the content that was new. */
+    private Map<String, Bytes> write(Session session, Site site, List<Change> changes) throws SQLException {
+        var jobs = new LinkedHashMap<Attempt, Job>();
+        var fresh = new LinkedHashMap<String, Bytes>();
+        for (Change change : changes) {
+            switch (change) {
+                case Change.OfJob(var job) -> jobs.put(job.attempt(), job);
+                case Change.Logged(var event) ->
+                    session.update(
+                            "INSERT INTO job_event VALUES (?, (SELECT COALESCE(MAX(position), 0) + 1 FROM job_event WHERE job_id = ?), ?)",
+                            event.job().number(),
+                            event.job().number(),
+                            Docs.of(event));
+                case Change.OfNode(var node, var status) ->
+                    session.update(
+                            "INSERT INTO node_status VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET doc = excluded.doc",
+                            node,
+                            Docs.of(status));
+                case Change.OfPartition(var partition) ->
+                    session.update(
+                            "INSERT INTO partition_change VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE SET doc = excluded.doc, declared = excluded.declared",
+                            partition.name(),
+                            Docs.of(partition),
+                            Docs.of(declared(site, partition.name())));
+                case Change.NewPayload(var key, var payload) -> {
+                    fresh.put(key.script(), payload.script());
+                    fresh.put(key.environment(), payload.environment());
+                    fresh.put(key.arguments(), payload.arguments());
+                }
+                case Change.Signalled _ -> {}
+            }
+        }
+        for (Job job : jobs.values()) {
+            JobRows.write(session, job);
+        }
+        fresh.keySet().removeIf(hash -> content.getIfPresent(hash) != null);
+        for (Map.Entry<String, Bytes> entry : fresh.entrySet()) {
+            session.update(
+                    "INSERT INTO content VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    entry.getKey(),
+                    entry.getValue().toArray());
+        }
+        return fresh;
+    }
+
+    private static Partition declared(Site site, String name) {
+        return site.layout().partitions().stream()
+                .filter(partition -> partition.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Bytes content(String hash) {
+        return content.get(
+                hash,
+                _ -> database.read(session -> {
+                    var found = new ArrayList<Bytes>();
+                    session.query(
+                            "SELECT bytes FROM content WHERE hash = ?",
+                            row -> found.add(Bytes.of(row.getBytes(1))),
+                            hash);
+                    return found.getFirst();
+                }));
+    }
+
+    private static String hash(Bytes bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes.toArray()));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.muster.controller.store;
+
+import io.muster.core.api.HistoryQuery;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobEvent;
+import io.muster.core.job.JobId;
+import io.muster.core.job.Payload;
+import io.muster.core.rules.Change;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.Site;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Durable state. Any method may throw {@link UnavailableException}; only the writer commits. */
+public interface Store extends AutoCloseable {
+    /** The state as last committed: rows are loaded, and nothing is replayed. */
+    ClusterState load(Site site, Instant now);
+
+    /** Writes all the changes and syncs them to disk, or writes none. */
+    void commit(Site site, List<Change> changes);
+
+    Payload payload(Payload.Key key);
+
+    /** The selected jobs, a page at a time, in order of id and task. No transaction stays open between pages. */
+    void history(HistoryQuery query, Consumer<List<Job>> pages);
+
+    List<JobEvent.Logged> events(JobId job);
+
+    @Override
+    void close();
+}
