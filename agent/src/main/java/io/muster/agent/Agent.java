@@ -31,7 +31,10 @@ public final class Agent implements AutoCloseable {
     /** Finds the attempts that an earlier agent left, and returns while the nodes dial the controller. */
     public static Agent start(AgentOptions options) throws IOException {
         Spool spool = Spool.create(options.spool());
-        return start(options, spool, Confinement.detect(spool.label()), new SystemDirectory());
+        var users = new SystemDirectory();
+        // The first lookup links the C library, which the first job should not wait for.
+        Thread.ofPlatform().daemon().start(() -> users.user(System.getProperty("user.name")));
+        return start(options, spool, Confinement.detect(spool.label()), users);
     }
 
     static Agent start(AgentOptions options, Spool spool, Confinement confinement, UserDirectory users)
@@ -53,7 +56,7 @@ public final class Agent implements AutoCloseable {
      */
     public static void stopJobs(Path spool) throws IOException {
         if (Files.isDirectory(spool)) {
-            Shutdown.of(Spool.create(spool));
+            Shutdown.stopAll(Spool.create(spool));
         }
     }
 
@@ -69,6 +72,7 @@ public final class Agent implements AutoCloseable {
     private void serve(AgentOptions options, Spool spool, Confinement confinement, UserDirectory users)
             throws IOException {
         spool.remember(confinement);
+        var nodes = new ArrayList<NodeAgent>();
         for (AgentOptions.LocalNode local : options.nodes()) {
             NodeSpool folder = spool.node(local.spec().name());
             var describer = new LaunchDescriber(local.spec(), options.commands(), confinement, users);
@@ -76,14 +80,14 @@ public final class Agent implements AutoCloseable {
                     Machine.facts(folder.id(), options.version(), confinement),
                     new ShepherdLauncher(folder, forker, describer, workers));
             node.recover(folder.attempts());
+            nodes.add(node);
             links.add(new ControllerLink(options.controller(), local, node, timer));
         }
         links.forEach(ControllerLink::dial);
-        List<ControllerLink> all = List.copyOf(links);
         timer.scheduleWithFixedDelay(
                 () -> {
                     NodeLoad load = Machine.load();
-                    all.forEach(link -> link.heartbeat(load));
+                    nodes.forEach(node -> node.heartbeat(load));
                 },
                 HEARTBEAT.toMillis(),
                 HEARTBEAT.toMillis(),

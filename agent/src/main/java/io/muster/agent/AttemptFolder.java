@@ -2,6 +2,7 @@ package io.muster.agent;
 
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Report;
+import java.io.File;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.ByteBuffer;
@@ -42,9 +43,11 @@ record AttemptFolder(NodeSpool owner, Attempt attempt, Path path) {
     }
 
     void remove() throws IOException {
-        Files.deleteIfExists(path.resolve(SCRIPT));
-        Files.deleteIfExists(path.resolve(CONTROL));
-        Files.deleteIfExists(path.resolve(EXIT));
+        // One system call each. A file that will not go shows when the folder does not.
+        String folder = path.toString();
+        new File(folder, SCRIPT).delete();
+        new File(folder, CONTROL).delete();
+        new File(folder, EXIT).delete();
         Files.deleteIfExists(path);
     }
 }

@@ -6,7 +6,6 @@ import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
-import io.muster.core.node.NodeLoad;
 import io.muster.protocol.AgentService;
 import io.muster.protocol.Credentials;
 import io.muster.protocol.Notice;
@@ -58,10 +57,6 @@ final class ControllerLink implements AutoCloseable {
 
     void dial() {
         new Call().start();
-    }
-
-    void heartbeat(NodeLoad load) {
-        node.heartbeat(load);
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** Reads a shepherd's last word, which is laid out in {@code native/shepherd/record.h}. */
 final class ExitRecord {
-    static final int LARGEST = 8192;
+    static final int LARGEST = 4096;
 
     private static final int VERSION = 1;
     private static final int HEADER = 13 * Long.BYTES;

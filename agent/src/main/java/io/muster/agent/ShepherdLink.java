@@ -193,15 +193,15 @@ final class ShepherdLink implements Launcher.Shepherd {
         return new Report.Lost(causeIfLost);
     }
 
-    /** Waits until the shepherd hangs up, and gives its report if it made one. */
+    /** Waits for the shepherd's report; empty if it hangs up without one. */
     private Optional<Report> listen(SocketChannel channel) throws ClosedByInterruptException {
         ByteBuffer record = ByteBuffer.allocate(ExitRecord.LARGEST);
+        Optional<Report> report = Optional.empty();
         connected(channel);
         try {
-            int count;
-            do {
-                count = channel.read(record);
-            } while (count > 0);
+            while (report.isEmpty() && channel.read(record) > 0) {
+                report = ExitRecord.decode(record.slice(0, record.position()));
+            }
         } catch (ClosedByInterruptException e) {
             throw e;
         } catch (IOException e) {
@@ -209,7 +209,7 @@ final class ShepherdLink implements Launcher.Shepherd {
         } finally {
             disconnected();
         }
-        return ExitRecord.decode(record.flip());
+        return report;
     }
 
     private synchronized void connected(SocketChannel channel) {

@@ -27,7 +27,7 @@ final class Shutdown {
 
     private Shutdown() {}
 
-    static void of(Spool spool) throws IOException {
+    static void stopAll(Spool spool) throws IOException {
         var folders = new ArrayList<AttemptFolder>();
         for (NodeSpool node : spool.nodes()) {
             node.attempts().forEach(attempt -> folders.add(node.of(attempt)));
