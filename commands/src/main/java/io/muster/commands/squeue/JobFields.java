@@ -74,8 +74,8 @@ final class JobFields {
             text("StdErr", "STDERR", row -> JobFiles.of(row.job()).error()));
 
     private static final List<Field<QueueRow>> PROGRESS = List.of(
-            text("t StateCompact", "ST", row -> row.job().status().code()),
-            text("T State", "STATE", row -> row.job().status().name()),
+            text("t StateCompact", "ST", row -> row.status().code()),
+            text("T State", "STATE", row -> row.status().name()),
             text("r Reason", "REASON", row -> row.view().reason().toString()),
             text("R ReasonList", "NODELIST(REASON)", QueueRow::nodesOrReason),
             text("N NodeList", "NODELIST", QueueRow::nodeList)

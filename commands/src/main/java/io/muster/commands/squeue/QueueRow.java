@@ -27,9 +27,10 @@ import org.jspecify.annotations.Nullable;
  * One row of squeue, with the values that take more than a line to work out.
  *
  * @param task one task of a folded record, or {@link Display#WHOLE_RECORD}
+ * @param status the job's, kept at hand because the default order asks for it in every comparison
  * @param convert whether sizes may be shown in larger units
  */
-record QueueRow(JobView view, int task, String partition, Display display, boolean convert) {
+record QueueRow(JobView view, int task, Status status, String partition, Display display, boolean convert) {
     static final String NOT_APPLICABLE = "N/A";
 
     static final Comparator<QueueRow> BY_ID = (one, other) -> {
@@ -78,7 +79,7 @@ record QueueRow(JobView view, int task, String partition, Display display, boole
     }
 
     String nodesOrReason() {
-        return EXPLAINED.contains(job().status()) ? "(" + view.reason() + ")" : nodeList();
+        return EXPLAINED.contains(status) ? "(" + view.reason() + ")" : nodeList();
     }
 
     @Nullable
@@ -88,9 +89,9 @@ record QueueRow(JobView view, int task, String partition, Display display, boole
     }
 
     int nodes() {
-        return job().run()
-                .map(run -> run.allocation().shares().size())
-                .orElse(job().requested().nodes());
+        return status == Status.PENDING
+                ? job().requested().nodes()
+                : view.totals().nodes();
     }
 
     int mostNodes() {
@@ -123,7 +124,7 @@ record QueueRow(JobView view, int task, String partition, Display display, boole
     }
 
     Duration elapsed() {
-        return job().elapsed(display.now());
+        return status == Status.PENDING ? Duration.ZERO : job().elapsed(display.now());
     }
 
     Duration left() {

@@ -72,7 +72,7 @@ final class Selection {
             }
             for (String partition : partitionCells(view)) {
                 for (int task : Display.rowsOf(view.job(), options.unfold)) {
-                    rows.add(new QueueRow(view, task, partition, display, options.convert));
+                    rows.add(new QueueRow(view, task, view.job().status(), partition, display, options.convert));
                 }
             }
         }

@@ -22,7 +22,7 @@ final class StepFields {
                     .orderedBy(QueueRow.BY_ID),
             number("JobID", "JOB_ID", row -> row.job().id().number()),
             fixed("j StepName Name", "NAME", StepRef.BATCH),
-            text("StepState", "STATE", row -> row.job().status().name()),
+            text("StepState", "STATE", row -> row.status().name()),
             text("N Nodes", "NODELIST", QueueRow::batchHost)
                     .orderedBy(Comparator.comparing(QueueRow::batchHost, HostList.ORDER)),
             number(
