@@ -51,10 +51,9 @@ final class JobBlock {
         this.asked = spec.resources();
     }
 
-    /** With {@code oneTask}, the caller named a task, which is shown as itself even while it is folded with others. */
-    static Block of(Session session, JobView view, boolean oneTask) {
+    static Block of(Session session, JobView view) {
         var layout = new JobBlock(session, view);
-        layout.identity(oneTask);
+        layout.identity();
         layout.state();
         layout.times();
         layout.placement();
@@ -65,11 +64,11 @@ final class JobBlock {
         return layout.block;
     }
 
-    private void identity(boolean oneTask) {
+    private void identity() {
         block.line("JobId", job.id());
         ArrayPart array = job.array();
         if (array != null) {
-            block.and("ArrayJobId", array.arrayId()).and("ArrayTaskId", oneTask ? array.tasks() : array.indices());
+            block.and("ArrayJobId", array.arrayId()).and("ArrayTaskId", array.indices());
             if (array.throttle() > 0) {
                 block.and("ArrayTaskThrottle", array.throttle());
             }

@@ -3,6 +3,7 @@ package io.muster.commands.scontrol;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.Request;
 import io.muster.core.value.HostList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,11 @@ final class NodeUpdate {
     private static final List<Term<NodeUpdate, String>> STATES = List.of(
             state("DRA[IN] DRAINED", Request.NodeAction.DRAIN),
             state("DOW[N]", Request.NodeAction.DOWN),
-            state("RES[UME] IDL[E]", Request.NodeAction.RESUME),
+            state("RES[UME]", Request.NodeAction.RESUME),
+            Term.of("IDL[E]", (update, _) -> {
+                update.action = Request.NodeAction.RESUME;
+                update.skipNodesInService = true;
+            }),
             state("UND[RAIN]", Request.NodeAction.UNDRAIN),
             Term.refused("FAI[L] FUT[URE] NoR[esp]", "set the node to DRAIN or DOWN"),
             Term.refused(
@@ -32,6 +37,7 @@ final class NodeUpdate {
 
     private String list = "";
     private Request.@Nullable NodeAction action;
+    private boolean skipNodesInService;
     private @Nullable String reason;
     private @Nullable String comment;
 
@@ -61,7 +67,16 @@ final class NodeUpdate {
         if (nodes.isEmpty()) {
             throw Session.abort("slurm_update error: " + ErrorCode.INVALID_NODE_NAME.text(), "NodeName is empty.");
         }
-        session.request(new Request.UpdateNodes(nodes, action, reason, comment));
+        session.request(new Request.UpdateNodes(skipNodesInService ? notInService(session, nodes) : nodes, action, reason, comment));
+    }
+
+    /** RESUME is an error on a node that is in service, but IDLE is not. */
+    private static List<String> notInService(Session session, List<String> names) {
+        var rest = new LinkedHashSet<>(names);
+        session.cluster().nodes().stream()
+                .filter(node -> !node.status().drain() && !node.status().down())
+                .forEach(node -> rest.remove(node.spec().name()));
+        return List.copyOf(rest);
     }
 
     private static Term<NodeUpdate, String> state(String names, Request.NodeAction action) {

@@ -87,7 +87,7 @@ final class Show {
         if (jobs.isEmpty()) {
             session.inform("No jobs in the system");
         }
-        jobs.forEach(view -> session.print(JobBlock.of(session, view, id.contains("_"))));
+        jobs.forEach(view -> session.print(JobBlock.of(session, view)));
     }
 
     /** A job's one step is its script. */
