@@ -67,7 +67,8 @@ final class NodeUpdate {
         if (nodes.isEmpty()) {
             throw Session.abort("slurm_update error: " + ErrorCode.INVALID_NODE_NAME.text(), "NodeName is empty.");
         }
-        session.request(new Request.UpdateNodes(skipNodesInService ? notInService(session, nodes) : nodes, action, reason, comment));
+        session.request(new Request.UpdateNodes(
+                skipNodesInService ? notInService(session, nodes) : nodes, action, reason, comment));
     }
 
     /** RESUME is an error on a node that is in service, but IDLE is not. */

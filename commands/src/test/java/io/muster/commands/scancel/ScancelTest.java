@@ -1,0 +1,121 @@
+package io.muster.commands.scancel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.muster.commands.scontrol.Switchboard;
+import io.muster.commands.table.CannedCluster;
+import io.muster.core.api.ErrorCode;
+import io.muster.core.api.JobAction;
+import io.muster.core.api.JobFilter;
+import io.muster.core.api.Request;
+import io.muster.core.job.JobRef;
+import io.muster.core.job.SignalTarget;
+import io.muster.core.job.Status;
+import io.muster.core.value.Signal;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScancelTest {
+    private static final JobFilter JOB_7 = JobFilter.of(JobRef.parse("7"));
+    private static final JobAction CANCEL = new JobAction.Cancel();
+
+    private final Switchboard scancel = new Switchboard(new Scancel());
+
+    @ParameterizedTest
+    @ValueSource(strings = {"7", "-s KILL 7", "-f 7", "7 --clusters=all"})
+    void killCancelsTheJob(String words) {
+        assertThat(scancel.run("scancel " + words)).isEmpty();
+        assertThat(scancel.requests).containsExactly(new Request.Control(JOB_7, CANCEL));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "7 --signal USR2, USR2, STEPS",
+        "-b -s 10 7,      USR1, SCRIPT",
+        "-bf -s TERM 7,   TERM, ALL",
+        "-s HUP 7.batch,  HUP,  SCRIPT",
+        "-b 7,            KILL, SCRIPT"
+    })
+    void aSignalGoesWhereTheOptionsSay(String words, String signal, SignalTarget target) {
+        scancel.run("scancel " + words);
+
+        assertThat(scancel.requests)
+                .containsExactly(new Request.Control(JOB_7, new JobAction.Send(Signal.parse(signal), target)));
+    }
+
+    @Test
+    void killingTheScriptOfAWaitingJobCancelsIt() {
+        scancel.failNextRequest("7", ErrorCode.STILL_PENDING);
+
+        assertThat(scancel.run("scancel -b 7")).isEmpty();
+        assertThat(scancel.requests).endsWith(new Request.Control(JOB_7, CANCEL));
+    }
+
+    @Test
+    void filtersAddUpAndOptionsOverrideTheEnvironment() {
+        scancel.canned.logIn(CannedCluster.ADA);
+        scancel.canned.setVariable("SCANCEL_STATE", "pd");
+        scancel.canned.setVariable("SCANCEL_PARTITION", "batch");
+
+        scancel.run("scancel --me -p gpu -w n[1-2] -n a,b");
+
+        JobFilter filter = JobFilter.ALL
+                .withUsers(Set.of(1000L))
+                .withStatuses(Set.of(Status.PENDING))
+                .withPartitions(Set.of("gpu"))
+                .withNodes(Set.of("n1", "n2"))
+                .withNames(Set.of("a,b"));
+        assertThat(scancel.requests).containsExactly(new Request.Control(filter, CANCEL));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--me --partition=",
+                "--me --user=",
+                "--me --nodelist=",
+                "--me ,",
+                "--me 7.0",
+                "7 x",
+                "-s TERM",
+                "-Qv 7"
+            })
+    void anEmptyOrMalformedSelectionCancelsNothing(String words) {
+        assertThat(scancel.run("scancel " + words))
+                .startsWith("scancel: error: ")
+                .endsWith("[exit 1]");
+        assertThat(scancel.requests).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "7,            INVALID_JOB_ID,   false, ''",
+        "-v 7,         INVALID_JOB_ID,   true,  ''",
+        "-s USR1 7,    INVALID_JOB_ID,   true,  [exit 1]",
+        "-Q -s USR1 7, ALREADY_FINISHED, false, ''",
+        "-Q 7,         ACCESS_DENIED,    true,  [exit 210]"
+    })
+    void aJobThatIsGoneIsAnErrorOnlyForASignal(String words, ErrorCode code, boolean reported, String status) {
+        scancel.failNextRequest("7", code);
+
+        String error = "scancel: error: Kill job error on job id 7: " + code.text() + "\n";
+        assertThat(scancel.run("scancel " + words).replace("scancel: Terminating job 7\n", ""))
+                .isEqualTo((reported ? error : "") + status);
+    }
+
+    @Test
+    void onlyConfirmedJobsAreCancelled() {
+        scancel.canned.add(CannedCluster.waiting(7, "keep"));
+        scancel.canned.add(CannedCluster.array(8, "1-3"));
+        scancel.canned.add(CannedCluster.waiting(9, "unanswered"));
+        scancel.type("n", "what?", "Y");
+
+        assertThat(scancel.run("scancel -i -p batch")).startsWith("Cancel job_id=7 name=keep partition=batch [y/n]? ");
+        assertThat(scancel.requests)
+                .containsExactly(new Request.Control(
+                        JobFilter.of(JobRef.parse("8_[1-3]")).withPartitions(Set.of("batch")), CANCEL));
+    }
+}
