@@ -11,6 +11,7 @@ import io.muster.core.value.Bytes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 
 /** Everything that one run of a command can reach. */
@@ -29,6 +30,11 @@ public final class Shell {
         this.users = users;
         this.clock = clock;
         this.environment = "\0" + invocation.rawEnvironment().raw();
+    }
+
+    /** The same run as a subcommand sees it. */
+    public Shell withArguments(List<Bytes> arguments) {
+        return new Shell(invocation.withRawArguments(arguments), terminal, cluster, users, clock);
     }
 
     public Invocation invocation() {

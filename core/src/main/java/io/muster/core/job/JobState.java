@@ -28,8 +28,9 @@ public sealed interface JobState {
      */
     record Ended(
             Verdict verdict, @Nullable Run run, @Nullable Report report, Instant at) implements JobState {
+        // The codes that Slurm records for these two.
         private static final Exit OUT_OF_MEMORY = new Exit(0, 125);
-        private static final Exit NOT_STARTED = new Exit(1, 0);
+        private static final Exit NOT_STARTED = new Exit(0, 53);
 
         /** How the script itself ended: the exit code of the batch step. */
         public Exit scriptExit() {

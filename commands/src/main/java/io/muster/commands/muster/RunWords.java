@@ -1,0 +1,175 @@
+package io.muster.commands.muster;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.commands.muster.Explanation.Words;
+import io.muster.commands.shell.Shell;
+import io.muster.core.api.JobView;
+import io.muster.core.job.Exit;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobFiles;
+import io.muster.core.job.JobState;
+import io.muster.core.job.Report;
+import io.muster.core.job.Run;
+import io.muster.core.job.Verdict;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.MemoryRequest;
+import io.muster.core.value.MemorySize;
+import io.muster.core.value.Signal;
+import io.muster.core.value.TimeLimit;
+import java.util.Locale;
+
+/** How a job that has left the queue is doing, or how it ended. */
+final class RunWords {
+    private static final double MEBIBYTE = 1 << 20;
+    private static final int NOT_EXECUTABLE = 126;
+    private static final int NOT_FOUND = 127;
+
+    private final Shell shell;
+    private final JobView view;
+    private final Job job;
+    private final String elapsed;
+    private final String nodes;
+
+    RunWords(Shell shell, JobView view) {
+        this.shell = shell;
+        this.view = view;
+        job = view.job();
+        elapsed = TimeLimit.clock(job.elapsed(shell.now()));
+        nodes = job.run().map(run -> run.allocation().nodeList()).orElse("");
+    }
+
+    static String counted(int count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    static String byOrBecause(Verdict verdict) {
+        return verdict.by() != null
+                ? "by " + verdict.by().name()
+                : "because " + requireNonNullElse(verdict.detail(), "its time was up");
+    }
+
+    Words words(JobState.Active state) {
+        String host = state.run().allocation().first().node();
+        boolean silent = shell.cluster().nodes().stream()
+                .anyMatch(node -> node.spec().name().equals(host) && !node.responding());
+        String advice = silent ? "node %s is not responding, so this is the last that is known".formatted(host) : "";
+        return switch (state) {
+            case JobState.Running _ ->
+                new Words(
+                        "has been running on %s for %s, with a time limit of %s"
+                                .formatted(nodes, elapsed, view.limit()),
+                        advice);
+            case JobState.Suspended _ ->
+                new Words(
+                        "was suspended by an administrator after " + elapsed,
+                        "one can let it go on with: scontrol resume " + job.label());
+            case JobState.Completing completing ->
+                new Words(
+                        "is being %s %s, and its processes on %s have yet to end"
+                                .formatted(
+                                        completing.verdict().requeue() ? "requeued" : "ended",
+                                        byOrBecause(completing.verdict()),
+                                        host),
+                        advice);
+        };
+    }
+
+    Words words(JobState.Ended end) {
+        Verdict verdict = end.verdict();
+        return switch (verdict.status()) {
+            case COMPLETED ->
+                new Words(
+                        "completed on %s after %s, using at most %s of its %s of memory"
+                                .formatted(nodes, elapsed, size(end.usage().peakMemory()), memory()),
+                        "");
+            case FAILED -> failure(end);
+            case OUT_OF_MEMORY ->
+                new Words(
+                        "was killed for memory at %s of %s"
+                                .formatted(size(end.usage().peakMemory()), memory()),
+                        moreMemory());
+            case TIMEOUT ->
+                new Words("ran out of time at its limit of " + view.limit(), moreTime(requireNonNull(end.run())));
+            case CANCELLED ->
+                new Words(
+                        "was cancelled " + (end.run() == null ? "before it started, " : "after " + elapsed + ", ")
+                                + byOrBecause(verdict),
+                        "");
+            case DEADLINE ->
+                new Words(
+                        "could not start in time to end by its deadline",
+                        "submit it with a later --deadline, or with --time-min");
+            case NODE_FAIL ->
+                new Words(
+                        "was ended after %s %s".formatted(elapsed, byOrBecause(verdict)),
+                        "submit it again, without --no-requeue if it may restart by itself");
+            case REQUEUED, PENDING, RUNNING, SUSPENDED, COMPLETING ->
+                new Words("was requeued " + byOrBecause(verdict), "");
+        };
+    }
+
+    private Words failure(JobState.Ended end) {
+        if (end.report() instanceof Report.NotStarted notStarted) {
+            return new Words(
+                    "could not be started on %s: %s".formatted(nodes, notStarted.cause()),
+                    "put that right and submit it again");
+        }
+        Exit exit = end.exit();
+        String log = JobFiles.of(job).error();
+        String advice = log.equals("/dev/null")
+                ? "its errors went to /dev/null, so submit it with --error=FILE to see them"
+                : "its errors are in " + log;
+        if (exit.signal() != 0) {
+            return new Words("was killed by %s after %s".formatted(new Signal(exit.signal()), elapsed), advice);
+        }
+        String meaning = switch (exit.status()) {
+            case NOT_FOUND -> ", which from a shell means that a command was not found";
+            case NOT_EXECUTABLE -> ", which from a shell means that a file was not executable";
+            default ->
+                exit.status() > 128 && exit.status() < 160
+                        ? ", which from a shell means that a command died of " + new Signal(exit.status() - 128)
+                        : "";
+        };
+        return new Words("failed after %s with exit status %d%s".formatted(elapsed, exit.status(), meaning), advice);
+    }
+
+    private MemorySize memory() {
+        return new MemorySize(
+                job.run().orElseThrow().allocation().first().resources().memory());
+    }
+
+    /** Half as much again, rounded up, in the option that the job used. */
+    private String moreMemory() {
+        MemoryRequest asked = requireNonNull(job.spec().resources().memory());
+        long now = asked.size().mebibytes();
+        if (now == 0) {
+            return "it had all of the node's memory, so it needs a larger node";
+        }
+        long more = now + Math.ceilDiv(now, 2);
+        long unit = more >= 1024 ? 1024 : more >= 100 ? 50 : 1;
+        return "try " + asked.per().option() + "=" + new MemorySize(Math.ceilDiv(more, unit) * unit);
+    }
+
+    private String moreTime(Run run) {
+        TimeLimit most = shell.cluster().partitions().stream()
+                .filter(partition -> partition.name().equals(run.partition()))
+                .map(Partition::maxTime)
+                .findFirst()
+                .orElse(TimeLimit.UNLIMITED);
+        if (!most.exceeds(run.limit())) {
+            return "partition %s allows no more, so use another, or save the work on a warning with --signal=B:USR1@120"
+                    .formatted(run.partition());
+        }
+        return "try --time="
+                + new TimeLimit((int) Math.min(most.minutes(), 2L * run.limit().minutes()));
+    }
+
+    private static String size(long bytes) {
+        double mebibytes = bytes / MEBIBYTE;
+        return mebibytes >= 1024
+                ? String.format(Locale.ROOT, "%.1fG", mebibytes / 1024)
+                : (long) Math.ceil(mebibytes) + "M";
+    }
+}

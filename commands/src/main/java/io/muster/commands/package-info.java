@@ -1,0 +1,5 @@
+/** The commands that users type, by name. */
+@NullMarked
+package io.muster.commands;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,48 @@
+package io.muster.commands.sbatch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.commands.shell.Shell;
+import io.muster.commands.shell.Terminal;
+import io.muster.commands.text.Texts;
+import io.muster.core.value.Bytes;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches the script through the caller's own process. */
+final class ScriptFile {
+    private ScriptFile() {}
+
+    /** From stdin if there is no path. A bare name that is not in the caller's folder is looked for on PATH, as in Slurm. */
+    static Bytes read(Shell shell, @Nullable String path, int limit) {
+        try {
+            return path == null
+                    ? shell.terminal().readInput(limit)
+                    : shell.terminal().readFile(path, 0, limit);
+        } catch (Terminal.FileException e) {
+            return onPath(shell, path, limit)
+                    .orElseThrow(() -> shell.error(
+                            "Unable to open file " + Texts.printable(requireNonNullElse(path, "stdin")),
+                            e.getMessage() + "."));
+        }
+    }
+
+    private static Optional<Bytes> onPath(Shell shell, @Nullable String name, int limit) {
+        if (name == null || name.contains("/")) {
+            return Optional.empty();
+        }
+        return shell.variable("PATH").stream()
+                .flatMap(folders -> Arrays.stream(folders.split(":")))
+                .flatMap(folder -> tryToRead(shell, folder + "/" + name, limit).stream())
+                .findFirst();
+    }
+
+    private static Optional<Bytes> tryToRead(Shell shell, String path, int limit) {
+        try {
+            return Optional.of(shell.terminal().readFile(path, 0, limit));
+        } catch (Terminal.FileException e) {
+            return Optional.empty();
+        }
+    }
+}

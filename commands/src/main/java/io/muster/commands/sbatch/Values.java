@@ -1,0 +1,224 @@
+package io.muster.commands.sbatch;
+
+import io.muster.commands.shell.CommandException;
+import io.muster.commands.shell.Shell;
+import io.muster.commands.text.Texts;
+import io.muster.core.api.ErrorCode;
+import io.muster.core.api.Refusal;
+import io.muster.core.job.Dependency;
+import io.muster.core.job.Hold;
+import io.muster.core.job.ProcessLimit;
+import io.muster.core.job.SignalTarget;
+import io.muster.core.job.Warning;
+import io.muster.core.resource.GpuCount;
+import io.muster.core.resource.Range;
+import io.muster.core.value.BadInputException;
+import io.muster.core.value.IndexSet;
+import io.muster.core.value.Signal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The values that only sbatch's options take. */
+final class Values {
+    private static final int LARGEST_NICE = 2_147_483_645;
+    private static final long TOP_PRIORITY = 4_294_967_293L;
+    private static final Pattern WARNING =
+            Pattern.compile("(?:([RB]{1,2}):)?([^@]+)(?:@(\\d{1,5}))?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern DISTRIBUTION = Pattern.compile(
+            "(\\*|block|cyclic|plane=\\d+)?(:(\\*|block|cyclic|fcyclic)){0,2}(,?(no)?pack)?", Pattern.CASE_INSENSITIVE);
+
+    private Values() {}
+
+    static int positive(String option, String value) {
+        try {
+            return Texts.count(value, 1);
+        } catch (BadInputException e) {
+            throw new CommandException(
+                    1,
+                    "sbatch: error: Invalid numeric value \"%s\" for --%s.".formatted(Texts.printable(value), option),
+                    String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Reads a value that Slurm leaves to its controller, and so refuses in the controller's words. */
+    static <T> T orRefusal(ErrorCode code, Supplier<T> parse) {
+        try {
+            return parse.get();
+        } catch (BadInputException e) {
+            throw Submission.refused(new Refusal(code, String.valueOf(e.getMessage()), ""));
+        }
+    }
+
+    static void array(SbatchOptions options, String value) {
+        int percent = value.indexOf('%');
+        String indices = (percent < 0 ? value : value.substring(0, percent)).replaceFirst("^\\[(.*)]$", "$1");
+        options.tasks = orRefusal(ErrorCode.INVALID_ARRAY, () -> IndexSet.parse(indices));
+        options.throttle = percent < 0
+                ? 0
+                : orRefusal(ErrorCode.INVALID_ARRAY, () -> Texts.count(value.substring(percent + 1), 0));
+    }
+
+    static void dependency(SbatchOptions options, String value) {
+        options.gate =
+                options.gate.withDependency(orRefusal(ErrorCode.INVALID_DEPENDENCY, () -> Dependency.parse(value)));
+        options.variables.put("SLURM_JOB_DEPENDENCY", value);
+    }
+
+    static Range nodes(String value) {
+        Range range = Range.parse(value);
+        if (range.min() == 0) {
+            throw new BadInputException("A job needs at least one node.");
+        }
+        return range;
+    }
+
+    static int nice(String value) {
+        if (value.isEmpty()) {
+            return 100;
+        }
+        if (!value.matches("[+-]?\\d{1,10}") || Math.abs(Long.parseLong(value)) > LARGEST_NICE) {
+            throw new BadInputException("'%s' is not a whole number within %d of zero.".formatted(value, LARGEST_NICE));
+        }
+        return Integer.parseInt(value);
+    }
+
+    static void priority(SbatchOptions options, String value) {
+        long priority = value.equalsIgnoreCase("TOP") ? TOP_PRIORITY : Texts.count(value, 0);
+        if (priority == 0) {
+            options.gate = options.gate.withHold(Hold.USER);
+        } else {
+            options.spec.priority(priority);
+        }
+    }
+
+    static Warning warning(String value) {
+        Matcher form = WARNING.matcher(value);
+        if (!form.matches()) {
+            throw new BadInputException("Write it like USR1@90, or B:USR1@90 to signal the script itself.");
+        }
+        boolean script =
+                form.group(1) != null && form.group(1).toUpperCase(Locale.ROOT).contains("B");
+        return new Warning(
+                Signal.parse(form.group(2)),
+                script ? SignalTarget.SCRIPT : SignalTarget.STEPS,
+                Duration.ofSeconds(form.group(3) == null ? 60 : Integer.parseInt(form.group(3))));
+    }
+
+    /** Whether the value is the first word rather than the second; the first letter is enough. */
+    static boolean choice(String value, String first, String second) {
+        String given = value.toLowerCase(Locale.ROOT);
+        if (given.isEmpty() || !(first.startsWith(given) || second.startsWith(given))) {
+            throw new BadInputException("Write %s or %s.".formatted(first, second));
+        }
+        return first.startsWith(given);
+    }
+
+    static void hint(SbatchOptions options, String value) {
+        switch (value.toLowerCase(Locale.ROOT)) {
+            case "nomultithread", "compute_bound", "memory_bound" -> options.resources.wholeCores(true);
+            case "multithread" -> options.resources.wholeCores(false);
+            default ->
+                throw options.shell.error(
+                        "unrecognized --hint argument \"%s\", see --hint=help".formatted(Texts.printable(value)),
+                        "Use nomultithread, multithread, compute_bound or memory_bound.");
+        }
+    }
+
+    static void exclusive(SbatchOptions options, String value) {
+        if (!value.isEmpty() && !value.equalsIgnoreCase("user") && !value.equalsIgnoreCase("exclusive")) {
+            throw new BadInputException("Write --exclusive or --exclusive=user.");
+        }
+        options.resources.exclusive(true);
+    }
+
+    static void distribution(SbatchOptions options, String value) {
+        if (value.isEmpty() || !DISTRIBUTION.matcher(value).matches()) {
+            throw new BadInputException("Write block, cyclic or plane=N, and optionally :block, :cyclic or :fcyclic.");
+        }
+        List<String> parts = List.of(value.split("=", -1));
+        options.variables.put("SLURM_DISTRIBUTION", parts.getFirst());
+        if (parts.size() > 1) {
+            options.variables.put("SLURM_DIST_PLANESIZE", parts.getLast());
+        }
+    }
+
+    /** {@code SOCKETS[:CORES[:THREADS]]}, where a star means any. */
+    static void topology(SbatchOptions options, String value) {
+        List<Integer> least = Arrays.stream(value.split(":", -1))
+                .map(part -> part.equals("*") ? 0 : Range.parse(part).min())
+                .toList();
+        if (least.size() > 3) {
+            throw new BadInputException("Write SOCKETS:CORES:THREADS.");
+        }
+        options.resources
+                .sockets(least.getFirst())
+                .coresPerSocket(least.size() > 1 ? least.get(1) : 0)
+                .threadsPerCore(least.size() > 2 ? least.get(2) : 0);
+    }
+
+    static void threadsPerCore(SbatchOptions options, String value) {
+        int threads = positive("threads-per-core", value);
+        options.resources.threadsPerCore(threads).wholeCores(threads == 1);
+        options.variables.put("SLURM_THREADS_PER_CORE", value);
+    }
+
+    static void tasksPerCore(SbatchOptions options, String value) {
+        options.resources.wholeCores(positive("ntasks-per-core", value) == 1 && options.resources.cpusPerTask() <= 1);
+        options.variables.put("SLURM_NTASKS_PER_CORE", value);
+    }
+
+    static void tresPerTask(SbatchOptions options, String value) {
+        for (String item : Texts.list(value)) {
+            if (item.startsWith("cpu=") || item.startsWith("cpu:")) {
+                options.resources.cpusPerTask(Texts.count(item.substring("cpu=".length()), 1));
+            } else {
+                options.resources.gpusPerTask(GpuCount.parseGres(item).orNone());
+            }
+        }
+    }
+
+    static Set<ProcessLimit.Kind> limits(String value) {
+        var kinds = EnumSet.noneOf(ProcessLimit.Kind.class);
+        for (String name : Texts.list((value.isEmpty() ? "ALL" : value).toUpperCase(Locale.ROOT))) {
+            List<ProcessLimit.Kind> named = Arrays.stream(ProcessLimit.Kind.values())
+                    .filter(kind -> name.equals("ALL") || name.equals(kind.name()) || name.equals("RLIMIT_" + kind))
+                    .toList();
+            if (named.isEmpty() && !name.equals("NONE")) {
+                throw new CommandException(
+                        1,
+                        "sbatch: error: Bad rlimit name: " + Texts.printable(name),
+                        "Use ALL, NONE, or some of " + Arrays.toString(ProcessLimit.Kind.values()) + ".");
+            }
+            kinds.addAll(named);
+        }
+        return kinds;
+    }
+
+    static String file(String value) {
+        if (value.isEmpty()) {
+            throw new BadInputException("The file name is empty; was a shell variable unset?");
+        }
+        return value.equalsIgnoreCase("none") ? "/dev/null" : value;
+    }
+
+    /** A path as seen from the caller's folder. */
+    static String absolute(Shell shell, String path) {
+        String folder = shell.invocation().folder();
+        if (path.isEmpty() || path.equals(".") || path.equals("./")) {
+            return folder;
+        }
+        return path.startsWith("/") ? path : folder + (folder.endsWith("/") ? "" : "/") + path;
+    }
+
+    static @Nullable String orNull(String value) {
+        return value.isEmpty() ? null : value;
+    }
+}
