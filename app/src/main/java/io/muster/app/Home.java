@@ -1,0 +1,162 @@
+package io.muster.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.muster.config.ClusterFile;
+import io.muster.config.Machine;
+import io.muster.core.api.Layout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+
+/** The folder that holds everything of one cluster. Modes are always set outright, whatever the umask. */
+record Home(Path folder) {
+    static final String OPEN = "rwxr-xr-x";
+    static final String PRIVATE = "rwx------";
+    static final String READABLE = "rw-r--r--";
+
+    /** Relative, since the whole path may be too long for a socket. The stub knows it too. */
+    static final Path SOCKET = Path.of("run", "muster.sock");
+
+    Home {
+        folder = folder.toAbsolutePath().normalize();
+    }
+
+    static Home byDefault() throws IOException {
+        String named = System.getenv("MUSTER_HOME");
+        if (named != null && !named.isEmpty()) {
+            return new Home(Path.of(named));
+        }
+        String own = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        return new Home(ownUserId() == 0 ? Path.of("/var/lib/muster") : Path.of(own, ".local/state/muster"));
+    }
+
+    static long ownUserId() throws IOException {
+        return ownerOf(Path.of("/proc/self"));
+    }
+
+    Path env() {
+        return folder.resolve("env");
+    }
+
+    Path config() {
+        return folder.resolve("cluster.yaml");
+    }
+
+    Path bin() {
+        return folder.resolve("bin");
+    }
+
+    Path libexec() {
+        return folder.resolve("libexec");
+    }
+
+    Path stub() {
+        return libexec().resolve("muster");
+    }
+
+    Path shepherd() {
+        return libexec().resolve("muster-shepherd");
+    }
+
+    Path run() {
+        return folder.resolve("run");
+    }
+
+    Path spool() {
+        return folder.resolve("spool");
+    }
+
+    Path logs() {
+        return folder.resolve("log");
+    }
+
+    Path keys() {
+        return folder.resolve("keys");
+    }
+
+    /** Private. It holds the locks too, since whoever can read a file can lock it. */
+    Path state() {
+        return folder.resolve("state");
+    }
+
+    Path store() {
+        return state().resolve("muster.db");
+    }
+
+    Path portFile() {
+        return state().resolve("port");
+    }
+
+    boolean holdsCluster() {
+        return Files.isDirectory(state());
+    }
+
+    boolean belongsToAnother() throws IOException {
+        return holdsCluster() && ownerOf(state()) != ownUserId();
+    }
+
+    /** The stored configuration; without one, this machine. */
+    Layout layout() throws IOException {
+        byte[] content = Files.exists(config()) ? Files.readAllBytes(config()) : new byte[0];
+        return ClusterFile.parse(config().toString(), content, Machine.detect());
+    }
+
+    /** Makes the folders that are missing. A home that already exists keeps its mode. */
+    void create() throws IOException {
+        createOpen(folder);
+        for (Path open : List.of(bin(), libexec(), run(), spool())) {
+            Files.setPosixFilePermissions(Files.createDirectories(open), PosixFilePermissions.fromString(OPEN));
+        }
+        for (Path closed : List.of(state(), logs())) {
+            Files.setPosixFilePermissions(Files.createDirectories(closed), PosixFilePermissions.fromString(PRIVATE));
+        }
+    }
+
+    /** The first folder on the way here that other users cannot pass through. */
+    Optional<Path> closedToOthers() throws IOException {
+        Path real = folder.toRealPath();
+        Path step = real.getRoot();
+        for (Path name : real) {
+            step = step.resolve(name);
+            if (!Files.getPosixFilePermissions(step).contains(PosixFilePermission.OTHERS_EXECUTE)) {
+                return Optional.of(step);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Replaces a file in one step, so that nobody reads or runs half of it. */
+    static void write(Path file, byte[] content, String mode) throws IOException {
+        Path draft = Files.write(Files.createTempFile(file.getParent(), ".", null), content);
+        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(mode));
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    static void write(Path file, String text, String mode) throws IOException {
+        write(file, text.getBytes(UTF_8), mode);
+    }
+
+    @Override
+    public String toString() {
+        return folder.toString();
+    }
+
+    private static void createOpen(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            createOpen(requireNonNull(folder.getParent()));
+            Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString(OPEN));
+        }
+    }
+
+    private static long ownerOf(Path file) throws IOException {
+        return Integer.toUnsignedLong((Integer) Files.getAttribute(file, "unix:uid"));
+    }
+}

@@ -1,0 +1,33 @@
+package io.muster.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+
+/** Where this copy of Muster is: jars under {@code lib}, programs under {@code libexec}. */
+record Installation(Path folder) {
+    static final String VERSION =
+            requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "development");
+
+    /** The one that {@code scripts/launch} started this process from. */
+    static Installation current() {
+        String folder = System.getProperty("muster.installation");
+        if (folder == null) {
+            throw new LaunchException("This program was not started by its launcher. Run ./muster.");
+        }
+        return new Installation(Path.of(folder).toAbsolutePath());
+    }
+
+    static Path java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java");
+    }
+
+    /** Muster's own jars come first. They are then opened at the start, and a later build cannot swap them. */
+    String classPath() {
+        return folder + "/lib/*:" + folder + "/lib/third-party/*";
+    }
+
+    Path program(String name) {
+        return folder.resolve("libexec").resolve(name);
+    }
+}

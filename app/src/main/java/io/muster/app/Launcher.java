@@ -1,0 +1,104 @@
+package io.muster.app;
+
+import io.muster.core.api.Layout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/** The subcommands that work without a running cluster. Each returns its exit status. */
+final class Launcher {
+    private static final Duration WATCH_PAUSE = Duration.ofMillis(250);
+
+    private Launcher() {}
+
+    static int up(LaunchOptions options) throws IOException, InterruptedException {
+        var cluster = new LocalCluster(options.home);
+        var watching = new AtomicBoolean(!options.detach);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> downIf(watching, cluster)));
+        try {
+            Layout layout = cluster.up(options.config, options.ports);
+            System.out.println(summary(options.home, layout));
+            warnIfClosed(options.home);
+            if (!options.detach) {
+                System.out.println("Ctrl-C ends its jobs and stops it.");
+                while (cluster.isRunning()) {
+                    Thread.sleep(WATCH_PAUSE);
+                }
+            }
+        } finally {
+            watching.set(false);
+        }
+        return 0;
+    }
+
+    static int down(LaunchOptions options) throws IOException, InterruptedException {
+        if (options.home.holdsCluster()) {
+            new LocalCluster(options.home).down();
+            System.out.printf("The cluster in %s is down. Its data is kept.%n", options.home);
+        } else {
+            System.out.printf("There is no cluster in %s.%n", options.home);
+        }
+        return 0;
+    }
+
+    /** Stdout is the job's, so a cluster that had to be started is announced on stderr. */
+    static int run(List<String> words) throws IOException, InterruptedException {
+        Home home = Home.byDefault();
+        if (!home.belongsToAnother()) {
+            var cluster = new LocalCluster(home);
+            boolean wasRunning = cluster.isRunning();
+            Layout layout = cluster.up(null, null);
+            if (!wasRunning) {
+                System.err.println(summary(home, layout) + "\nStop it with: muster down");
+            }
+        }
+        return forward(words);
+    }
+
+    /** Has the running cluster answer, through the stub. */
+    static int forward(List<String> words) throws IOException, InterruptedException {
+        Home home = Home.byDefault();
+        if (!Files.isExecutable(home.stub())) {
+            throw new LaunchException(
+                    "'%s' needs a cluster, and there is none in %s. Start one with: muster up --detach (see: muster help)"
+                            .formatted(words.getFirst(), home));
+        }
+        var stub = new ProcessBuilder(
+                Stream.concat(Stream.of(home.stub().toString()), words.stream()).toList());
+        String locale = System.getProperty("muster.locale", "");
+        stub.environment().compute("LC_ALL", (_, _) -> locale.isEmpty() ? null : locale);
+        Process process = stub.inheritIO().start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+        return process.waitFor();
+    }
+
+    private static String summary(Home home, Layout layout) {
+        int nodes = layout.nodes().size();
+        return "Cluster %s is up, with %d %s. For its commands, run: . %s"
+                .formatted(layout.settings().name(), nodes, nodes == 1 ? "node" : "nodes", UserFiles.quote(home.env()));
+    }
+
+    /** A personal cluster has no other users. */
+    private static void warnIfClosed(Home home) throws IOException {
+        if (Home.ownUserId() == 0) {
+            home.closedToOthers()
+                    .ifPresent(folder -> System.err.printf(
+                            "muster: warning: Other users cannot reach this cluster, because they may not enter %s."
+                                    + " Run chmod o+x on it, or use another --home.%n",
+                            folder));
+        }
+    }
+
+    private static void downIf(AtomicBoolean watching, LocalCluster cluster) {
+        if (watching.get()) {
+            Main.reporting(() -> {
+                cluster.down();
+                System.out.println("The cluster is down. Its data is kept.");
+                return 0;
+            });
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package io.muster.app;
+
+import io.muster.commands.shell.CommandException;
+import io.muster.config.ConfigException;
+import io.muster.core.value.BadInputException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** The {@code muster} program, and the entry point of its daemons. */
+public final class Main {
+    private static final String HELP = """
+            Usage: muster COMMAND [ARGUMENTS]
+
+              run SCRIPT    Run a batch script and follow its output, starting a cluster if none is up
+              up            Start a cluster, or whatever of it is not running
+              down          End a cluster's jobs and processes, and keep its data
+              status        Show how the cluster is doing
+              why JOB       Say why a job waits or how it ended, and what to do about it
+              help          Show this help; each command also takes --help
+              --version     Show the version
+
+            After `muster up`, source the env file that it names to get sbatch, squeue and the rest.
+            """;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(reporting(() -> dispatch(arguments.length == 0 ? List.of("help") : List.of(arguments))));
+    }
+
+    static void printVersion() {
+        System.out.println("Muster " + Installation.VERSION);
+    }
+
+    /** Returns the task's exit status, or prints why it failed. */
+    static int reporting(Task task) {
+        try {
+            return task.run();
+        } catch (CommandException e) {
+            System.err.println((e.getMessage() + "\n" + e.advice()).strip());
+            return e.status();
+        } catch (LaunchException | ConfigException | BadInputException e) {
+            return failure(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            return failure(describe(e));
+        } catch (InterruptedException _) {
+            return failure("Interrupted.");
+        } catch (RuntimeException | LinkageError e) {
+            // A daemon that is half started has threads that would otherwise keep it alive.
+            LoggerFactory.getLogger(Main.class).error("Cannot go on", e);
+            return 1;
+        }
+    }
+
+    private static int dispatch(List<String> words) throws IOException, InterruptedException {
+        List<String> rest = words.subList(1, words.size());
+        for (Daemon daemon : Daemon.values()) {
+            if (words.getFirst().equals(daemon.subcommand()) && rest.size() == 1) {
+                Service.run(daemon, new Home(Path.of(rest.getFirst())));
+                return 0;
+            }
+        }
+        return switch (words.getFirst()) {
+            case "up" -> {
+                Optional<LaunchOptions> options = LaunchOptions.read(LaunchOptions.UP, rest);
+                yield options.isPresent() ? Launcher.up(options.get()) : 0;
+            }
+            case "down" -> {
+                Optional<LaunchOptions> options = LaunchOptions.read(LaunchOptions.DOWN, rest);
+                yield options.isPresent() ? Launcher.down(options.get()) : 0;
+            }
+            case "run" -> Launcher.run(words);
+            case "help", "--help", "-h" -> {
+                System.out.print(HELP);
+                yield 0;
+            }
+            case "--version", "-V" -> {
+                printVersion();
+                yield 0;
+            }
+            default -> Launcher.forward(words);
+        };
+    }
+
+    /** The JDK leaves the cause of the commonest failures to the exception's class. */
+    private static String describe(IOException failure) {
+        return switch (failure) {
+            case AccessDeniedException e -> e.getFile() + ": Permission denied. Check its mode, or name another path.";
+            case NoSuchFileException e -> e.getFile() + ": No such file or folder.";
+            case FileAlreadyExistsException e -> e.getFile() + " is in the way: a folder belongs there.";
+            default -> failure.getMessage() + (failure.getCause() == null ? "" : ": " + failure.getCause());
+        };
+    }
+
+    private static int failure(String message) {
+        System.err.println("muster: error: " + message);
+        return 1;
+    }
+
+    @FunctionalInterface
+    interface Task {
+        int run() throws IOException, InterruptedException;
+    }
+}

@@ -1,0 +1,75 @@
+package io.muster.app;
+
+import io.muster.core.value.BadInputException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A cluster's block of ports. The first is kept for the portal, and agents dial the second. */
+record Ports(int first) {
+    static final int COUNT = 20;
+    private static final int HIGHEST = 65_535 - (COUNT - 1);
+
+    /** Blocks are picked below the range from which Linux gives out ports of its own choosing. */
+    private static final int FIRST_PICKED = 20_000;
+
+    private static final int BLOCKS = 600;
+
+    static Ports parse(String text) {
+        int first = text.matches("\\d{1,5}") ? Integer.parseInt(text) : 0;
+        if (first < 1 || first > HIGHEST) {
+            throw new BadInputException(
+                    "'%s' is not a port. Give a number up to %d: it and the %d after it are the cluster's."
+                            .formatted(text, HIGHEST, COUNT - 1));
+        }
+        return new Ports(first);
+    }
+
+    static Optional<Ports> storedIn(Home home) throws IOException {
+        return Files.exists(home.portFile())
+                ? Optional.of(parse(Files.readString(home.portFile()).strip()))
+                : Optional.empty();
+    }
+
+    /** The search starts at a block that follows from the home, so clusters seldom pick one that a stopped one keeps. */
+    static Ports pickFor(Home home) {
+        for (int tried = 0; tried < BLOCKS; tried++) {
+            int first = FIRST_PICKED + COUNT * Math.floorMod(home.toString().hashCode() + (long) tried, BLOCKS);
+            if (IntStream.range(first, first + COUNT)
+                    .allMatch(port -> obstacleTo(port).isEmpty())) {
+                return new Ports(first);
+            }
+        }
+        throw new LaunchException("No block of %d free ports was found. Name one with --port.".formatted(COUNT));
+    }
+
+    InetSocketAddress forAgents() {
+        return loopback(first + 1);
+    }
+
+    void checkFree() {
+        int port = forAgents().getPort();
+        Optional<String> obstacle = obstacleTo(port);
+        if (obstacle.isPresent()) {
+            throw new LaunchException(
+                    "Cannot listen on port %d: %s. Choose another block with --port.".formatted(port, obstacle.get()));
+        }
+    }
+
+    private static Optional<String> obstacleTo(int port) {
+        try (var socket = new ServerSocket()) {
+            socket.bind(loopback(port));
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static InetSocketAddress loopback(int port) {
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    }
+}

@@ -1,0 +1,110 @@
+package io.muster.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Starts the daemons that are missing, side by side, and waits until jobs can run. */
+final class Startup {
+    /** Generous, since the controller may have a million jobs to load. */
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private static final int LOG_LINES_SHOWN = 25;
+
+    private final Home home;
+    private final Installation installation;
+    private final Map<Daemon, Started> started = new EnumMap<>(Daemon.class);
+
+    Startup(Home home, Installation installation) {
+        this.home = home;
+        this.installation = installation;
+    }
+
+    /** If it fails, what it started is stopped again. */
+    void run() throws IOException, InterruptedException {
+        try {
+            awaitNodes();
+        } catch (LaunchException | IOException e) {
+            for (Map.Entry<Daemon, Started> each : started.entrySet()) {
+                each.getValue().process().destroy();
+                each.getKey().stop(home);
+            }
+            throw e;
+        }
+    }
+
+    private void awaitNodes() throws IOException, InterruptedException {
+        var deadline = Deadline.after(PATIENCE);
+        Process probe = null;
+        do {
+            if (!keepRunning() || (probe != null && probe.isAlive())) {
+                continue;
+            }
+            if (probe != null && probe.exitValue() == 0) {
+                return;
+            }
+            probe = new ProcessBuilder(home.stub().toString(), Service.READY_PROBE)
+                    .redirectOutput(Redirect.DISCARD)
+                    .redirectError(Redirect.DISCARD)
+                    .start();
+        } while (deadline.pause());
+        throw new LaunchException("The nodes did not all respond within %d minutes. The logs in %s say why."
+                .formatted(PATIENCE.toMinutes(), home.logs()));
+    }
+
+    /** Asked again and again, because a daemon that has just been killed holds its lock a moment longer. */
+    private boolean keepRunning() throws IOException {
+        boolean all = true;
+        for (Daemon daemon : Daemon.values()) {
+            if (daemon.isRunning(home)) {
+                continue;
+            }
+            all = false;
+            Started ours = started.get(daemon);
+            if (ours == null) {
+                start(daemon);
+            } else if (!ours.process().isAlive()) {
+                throw new LaunchException("The %s did not start. From %s:\n%s"
+                        .formatted(daemon.title(), daemon.log(home), logSince(daemon, ours.logOffset())));
+            }
+        }
+        return all;
+    }
+
+    /** A daemon's C program is replaced only along with it, so that the two are of one build. */
+    private void start(Daemon daemon) throws IOException {
+        switch (daemon) {
+            case CONTROLLER -> install("muster-stub", home.stub());
+            case AGENT -> install("muster-shepherd", home.shepherd());
+        }
+        long logOffset = Files.exists(daemon.log(home)) ? Files.size(daemon.log(home)) : 0;
+        started.put(daemon, new Started(daemon.start(home, installation), logOffset));
+    }
+
+    private void install(String program, Path target) throws IOException {
+        Home.write(target, Files.readAllBytes(installation.program(program)), Home.OPEN);
+    }
+
+    /** Without stack frames, which bury the cause. */
+    private String logSince(Daemon daemon, long offset) throws IOException {
+        try (InputStream log = Files.newInputStream(daemon.log(home))) {
+            log.skipNBytes(offset);
+            return new String(log.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("\t"))
+                    .limit(LOG_LINES_SHOWN)
+                    .map(line -> "  " + line)
+                    .collect(joining("\n"));
+        }
+    }
+
+    private record Started(Process process, long logOffset) {}
+}

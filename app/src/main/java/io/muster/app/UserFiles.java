@@ -1,0 +1,49 @@
+package io.muster.app;
+
+import io.muster.commands.Commands;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** Writes what users of a cluster run and source: {@code bin} and {@code env}. */
+final class UserFiles {
+    private static final Path STUB_FROM_BIN = Path.of("..", "libexec", "muster");
+
+    private UserFiles() {}
+
+    static void write(Home home, Installation installation) throws IOException {
+        for (String name : Commands.NAMES) {
+            Path link = home.bin().resolve(name);
+            if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {
+                Files.createSymbolicLink(link, STUB_FROM_BIN);
+            }
+        }
+        String muster = """
+                #!/bin/sh
+                # Written by muster up. Starting and stopping take a JVM; the running cluster answers everything else.
+                case ${1-} in
+                  up | down) export MUSTER_HOME=%s; exec %s %s "$@" ;;
+                  *) exec %s "$@" ;;
+                esac
+                """.formatted(
+                quote(home), quote(installation.program("launch")), quote(Installation.java()), quote(home.stub()));
+        Home.write(home.bin().resolve("muster"), muster, Home.OPEN);
+        String env = """
+                # Written by muster up. Source this file to put this cluster's commands on PATH.
+                export MUSTER_HOME=%s
+                case $PATH in
+                  "$MUSTER_HOME/bin":*) ;;
+                  *) PATH=$MUSTER_HOME/bin:$PATH ;;
+                esac
+                export PATH
+                """.formatted(quote(home));
+        Home.write(home.env(), env, Home.READABLE);
+    }
+
+    /** As one word of a shell command. */
+    static String quote(Object word) {
+        String text = word.toString();
+        return text.matches("[\\w/.+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+}
