@@ -115,12 +115,14 @@ final class JobFields {
                             "l TimeLimit",
                             "TIME_LIMIT",
                             row -> Durations.brief(row.view().limit()))
-                    .rankedBy(row -> row.view().limit().minutes()),
+                    .rankedBy(row -> row.view().limit().minutes())
+                    .neverCut(),
             Field.<QueueRow>text(
                             "L TimeLeft",
                             "TIME_LEFT",
                             row -> row.view().limit().unlimited() ? "UNLIMITED" : Durations.brief(row.left()))
-                    .rankedBy(row -> row.left().toSeconds()),
+                    .rankedBy(row -> row.left().toSeconds())
+                    .neverCut(),
             length(
                     "MinTime",
                     "TIME_MIN",
@@ -229,7 +231,8 @@ final class JobFields {
 
     private static Field<QueueRow> length(String keys, String heading, Function<QueueRow, Duration> length) {
         return Field.<QueueRow>text(keys, heading, row -> Durations.brief(length.apply(row)))
-                .rankedBy(row -> length.apply(row).toSeconds());
+                .rankedBy(row -> length.apply(row).toSeconds())
+                .neverCut();
     }
 
     private static Field<QueueRow> size(String keys, String heading, Function<QueueRow, MemorySize> size) {

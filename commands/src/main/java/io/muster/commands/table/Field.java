@@ -16,16 +16,18 @@ public final class Field<R> {
     private final String heading;
     private final Function<R, String> text;
     private final Comparator<R> order;
+    private final boolean whole;
 
-    private Field(List<String> keys, String heading, Function<R, String> text, Comparator<R> order) {
+    private Field(List<String> keys, String heading, Function<R, String> text, Comparator<R> order, boolean whole) {
         this.keys = keys;
         this.heading = heading;
         this.text = text;
         this.order = order;
+        this.whole = whole;
     }
 
     public static <R> Field<R> text(String keys, String heading, Function<R, String> text) {
-        return new Field<>(List.of(keys.split(" ")), heading, text, Comparator.comparing(text));
+        return new Field<>(List.of(keys.split(" ")), heading, text, Comparator.comparing(text), false);
     }
 
     /** A value that reads {@code (null)} when it is not set. */
@@ -48,7 +50,16 @@ public final class Field<R> {
     }
 
     public Field<R> orderedBy(Comparator<R> changed) {
-        return new Field<>(keys, heading, text, changed);
+        return new Field<>(keys, heading, text, changed, whole);
+    }
+
+    /** The same field, with values that push the row along rather than be cut. */
+    public Field<R> neverCut() {
+        return new Field<>(keys, heading, text, order, true);
+    }
+
+    boolean whole() {
+        return whole;
     }
 
     public String valueOf(R row) {

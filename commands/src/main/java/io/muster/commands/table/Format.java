@@ -3,7 +3,7 @@ package io.muster.commands.table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** How a row is laid out: some text, then columns. */
 public record Format<R>(String prefix, List<Column<R>> columns) {
@@ -40,17 +40,21 @@ public record Format<R>(String prefix, List<Column<R>> columns) {
 
     public void print(Page page, boolean withHeader, List<R> rows) {
         if (withHeader) {
-            line(page, Field::heading);
+            line(page, null);
         }
         for (R row : rows) {
-            line(page, field -> field.valueOf(row));
+            line(page, row);
         }
     }
 
-    private void line(Page page, Function<Field<R>, String> cell) {
+    /** Prints a row or, given none, the header. */
+    private void line(Page page, @Nullable R row) {
         page.text(prefix);
         for (Column<R> column : columns) {
-            page.cell(cell.apply(column.field()), column.width(), column.alignRight(), "");
+            Field<R> field = column.field();
+            String value = row == null ? field.heading() : field.valueOf(row);
+            boolean overflows = row != null && field.whole() && value.length() > column.width();
+            page.cell(value, overflows ? 0 : column.width(), column.alignRight(), "");
             page.text(column.suffix());
         }
         page.endLine();

@@ -67,6 +67,13 @@ class SqueueTest {
     }
 
     @Test
+    void aLengthOfTimeIsNeverCutThoughItsHeadingIs() {
+        cluster.add(running(7, "solver"));
+
+        assertThat(squeue("-o %.2l|%.2L|%.2M")).isEqualTo("TI|TI|TI\n1:00:00|55:00|5:00\n");
+    }
+
+    @Test
     void aNameIsCutBetweenCharacters() {
         cluster.add(waiting(7, "é🚀🚀🚀"));
 
