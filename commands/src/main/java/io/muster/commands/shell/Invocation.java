@@ -2,6 +2,7 @@ package io.muster.commands.shell;
 
 import io.muster.core.job.ProcessLimit;
 import io.muster.core.user.Caller;
+import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
@@ -35,6 +36,15 @@ public record Invocation(
     public static Invocation of(Caller caller, String folder, String name, List<String> arguments) {
         List<Bytes> raw = arguments.stream().map(Bytes::ofUtf8).toList();
         return new Invocation(name, raw, Bytes.EMPTY, folder, 0b000_010_010, List.of(), 0, 0, false, "", caller);
+    }
+
+    /** The caller's working folder. If it has been deleted, only the commands that ask for it fail. */
+    @Override
+    public String folder() {
+        if (folder.isEmpty()) {
+            throw new BadInputException("getcwd failed: No such file or directory");
+        }
+        return folder;
     }
 
     public List<String> arguments() {

@@ -216,6 +216,14 @@ class CommandServerTest {
     }
 
     @Test
+    void aCommandThatNeedsItsDeletedFolderFails() throws Exception {
+        serve(shell -> shell.invocation().folder().length());
+
+        assertThat(sh("h=$PWD; mkdir gone; cd gone; rmdir ../gone; $h/sbatch; echo $?"))
+                .isEqualTo("sbatch: error: getcwd failed: No such file or directory\n1\n");
+    }
+
+    @Test
     void anEnvironmentOfMegabytesArrivesWhole() throws Exception {
         serve(withFiles(
                 shell -> shell.println("" + shell.variable("V18").orElseThrow().length())));
