@@ -17,10 +17,15 @@ enum Daemon {
     /** Its heap may hold a million jobs, so it gets the collector with short pauses. */
     CONTROLLER("controller", "-XX:+UseG1GC -Xms128m -XX:MaxRAMPercentage=50"),
     /** One process for all local nodes. It mostly waits, and should leave the CPUs to the jobs. */
-    AGENT("agent", "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m");
+    AGENT("agent", "-XX:+UseSerialGC -Xms32m");
 
-    /** The file of performance counters is off because writing it can stall the process on a busy disk. */
-    private static final String SHARED_FLAGS = "-XX:-UsePerfData -XX:+ExitOnOutOfMemoryError"
+    /**
+     * Only the quick compiler runs, and early: that halves the time of the first few hundred commands, which the
+     * optimising compiler would spend interpreting, profiling and competing with jobs for a core. The file of
+     * performance counters is off because writing it can stall the process on a busy disk.
+     */
+    private static final String SHARED_FLAGS = "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.05"
+            + " -XX:ReservedCodeCacheSize=128m -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError"
             + " --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow";
 
     private static final String SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";

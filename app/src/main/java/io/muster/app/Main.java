@@ -1,5 +1,6 @@
 package io.muster.app;
 
+import io.muster.commands.muster.Muster;
 import io.muster.commands.shell.CommandException;
 import io.muster.config.ConfigException;
 import io.muster.core.value.BadInputException;
@@ -14,20 +15,6 @@ import org.slf4j.LoggerFactory;
 
 /** The {@code muster} program, and the entry point of its daemons. */
 public final class Main {
-    private static final String HELP = """
-            Usage: muster COMMAND [ARGUMENTS]
-
-              run SCRIPT    Run a batch script and follow its output, starting a cluster if none is up
-              up            Start a cluster, or whatever of it is not running
-              down          End a cluster's jobs and processes, and keep its data
-              status        Show how the cluster is doing
-              why JOB       Say why a job waits or how it ended, and what to do about it
-              help          Show this help; each command also takes --help
-              --version     Show the version
-
-            After `muster up`, source the env file that it names to get sbatch, squeue and the rest.
-            """;
-
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -66,6 +53,11 @@ public final class Main {
                 return 0;
             }
         }
+        Optional<String> help = Muster.helpFor(words);
+        if (help.isPresent()) {
+            System.out.print(help.get());
+            return 0;
+        }
         return switch (words.getFirst()) {
             case "up" -> {
                 Optional<LaunchOptions> options = LaunchOptions.read(LaunchOptions.UP, rest);
@@ -76,10 +68,6 @@ public final class Main {
                 yield options.isPresent() ? Launcher.down(options.get()) : 0;
             }
             case "run" -> Launcher.run(words);
-            case "help", "--help", "-h" -> {
-                System.out.print(HELP);
-                yield 0;
-            }
             case "--version", "-V" -> {
                 printVersion();
                 yield 0;

@@ -22,12 +22,19 @@ final class UserFiles {
         String muster = """
                 #!/bin/sh
                 # Written by muster up. Starting and stopping take a JVM; the running cluster answers everything else.
+                home=%s
                 case ${1-} in
-                  up | down) export MUSTER_HOME=%s; exec %s %s "$@" ;;
-                  *) exec %s "$@" ;;
+                  up | down) ;;
+                  run) [ ! -S "$home/%s" ] || exec %s "$@" ;;
+                  *) exec %3$s "$@" ;;
                 esac
+                MUSTER_HOME=$home exec %s %s "$@"
                 """.formatted(
-                quote(home), quote(installation.program("launch")), quote(Installation.java()), quote(home.stub()));
+                        quote(home),
+                        Home.SOCKET,
+                        quote(home.stub()),
+                        quote(installation.program("launch")),
+                        quote(Installation.java()));
         Home.write(home.bin().resolve("muster"), muster, Home.OPEN);
         String env = """
                 # Written by muster up. Source this file to put this cluster's commands on PATH.

@@ -49,7 +49,8 @@ class RandomWorkloadTest extends SimulatedTest {
 
         assertThat(cluster.out("squeue -h")).isEmpty();
         assertThat(cluster.launches()).isEmpty();
-        assertThat(cluster.run("sacct -n -X -P -o JobIDRaw -j " + String.join(",", submitted)).lines())
+        assertThat(cluster.run("sacct -n -X -P -o JobIDRaw -j " + String.join(",", submitted))
+                        .lines())
                 .containsAll(submitted)
                 .doesNotHaveDuplicates();
         assertThat(cluster.controller().nodes().stream()

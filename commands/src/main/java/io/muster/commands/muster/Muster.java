@@ -3,14 +3,14 @@ package io.muster.commands.muster;
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
-import io.muster.core.value.Bytes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** {@code muster}, for the subcommands that a running controller answers. */
 public final class Muster implements Command {
-    /** Shown by the launcher too, which answers when no cluster is up. */
-    public static final String HELP = """
+    private static final String HELP = """
             Usage: muster COMMAND [OPTIONS]
 
               up              Start whatever of a cluster is not running
@@ -18,29 +18,49 @@ public final class Muster implements Command {
               run SCRIPT      Submit a script, follow its output, and exit with its status
               why JOB         Say why a job waits or how it ended, and what to do about it
 
-            Each takes --help. Jobs are managed with sbatch, squeue, sinfo, scancel, sacct and scontrol.
+            Each takes --help. After `muster up`, source the env file that it names to get sbatch, squeue and the rest.
             """;
 
+    private static final Set<String> ASKS_FOR_HELP = Set.of("--help", "-h");
     private static final Map<String, Command> SUBCOMMANDS = Map.of("run", new RunCommand(), "why", new WhyCommand());
+
+    /** The help that these arguments ask for, which needs no cluster; {@code up} and {@code down} have their own. */
+    public static Optional<String> helpFor(List<String> words) {
+        if (words.isEmpty()
+                || ASKS_FOR_HELP.contains(words.getFirst())
+                || words.getFirst().equals("help")) {
+            return Optional.of(HELP);
+        }
+        if (words.size() > 1 && !ASKS_FOR_HELP.contains(words.get(1))) {
+            return Optional.empty();
+        }
+        return switch (words.getFirst()) {
+            case "run" -> Optional.of(RunCommand.HELP);
+            case "why" -> words.size() > 1 ? Optional.of(WhyCommand.OPTIONS.help()) : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
 
     @Override
     public int run(Shell shell) {
-        List<Bytes> arguments = shell.invocation().rawArguments();
-        String name = arguments.isEmpty() ? "help" : arguments.getFirst().utf8();
-        Command subcommand = SUBCOMMANDS.get(name);
-        if (subcommand != null) {
-            return subcommand.run(shell.withArguments(arguments.subList(1, arguments.size())));
+        List<String> words = shell.invocation().arguments();
+        Optional<String> help = helpFor(words);
+        if (help.isPresent()) {
+            shell.print(help.get());
+            return 0;
         }
-        switch (name) {
-            case "help", "--help", "-h" -> shell.print(HELP);
-            case "--version", "-V" ->
-                shell.println("Muster " + shell.cluster().about().version());
-            default ->
-                throw shell.error(
-                        "There is no command '%s'. The commands are up, down, run and why."
-                                .formatted(Texts.printable(name)),
-                        "");
+        if (words.getFirst().equals("--version") || words.getFirst().equals("-V")) {
+            shell.println("Muster " + shell.cluster().about().version());
+            return 0;
         }
-        return 0;
+        Command subcommand = SUBCOMMANDS.get(words.getFirst());
+        if (subcommand == null) {
+            throw shell.error(
+                    "There is no command '%s'. The commands are up, down, run and why."
+                            .formatted(Texts.printable(words.getFirst())),
+                    "");
+        }
+        return subcommand.run(
+                shell.withArguments(shell.invocation().rawArguments().subList(1, words.size())));
     }
 }

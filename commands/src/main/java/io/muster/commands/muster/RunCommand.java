@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 
 /** {@code muster run}: sbatch, then {@code tail -f}, then the job's exit status. */
 final class RunCommand implements Command {
-    private static final String HELP = """
+    static final String HELP = """
             Usage: muster run [SBATCH OPTIONS] SCRIPT [ARGUMENT...]
 
             Submits the script, shows its output as it grows, and exits with its status.
@@ -41,13 +41,6 @@ final class RunCommand implements Command {
 
     @Override
     public int run(Shell shell) {
-        List<String> arguments = shell.invocation().arguments();
-        if (arguments.isEmpty()
-                || arguments.getFirst().equals("--help")
-                || arguments.getFirst().equals("-h")) {
-            shell.print(HELP);
-            return arguments.isEmpty() ? 1 : 0;
-        }
         String note = shell.invocation().resumeNote();
         if (!note.isEmpty()) {
             return Follower.resume(shell, note).follow();

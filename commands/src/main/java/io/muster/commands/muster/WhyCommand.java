@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** {@code muster why}. */
 final class WhyCommand implements Command {
-    private static final OptionTable<AtomicBoolean> OPTIONS = new OptionTable<>(
+    static final OptionTable<AtomicBoolean> OPTIONS = new OptionTable<>(
             "muster why",
             """
             JOB...
