@@ -14,7 +14,7 @@ enum { CHUNK = 64 << 10 };
 /* No file has this name. */
 static const char INPUT[] = "";
 
-/* The first read from the start of a file. */
+/* What was first read from stdin or a pipe. Other files are read again, since they may have grown. */
 static struct first_read {
     struct first_read *next;
     struct buffer bytes;
@@ -117,8 +117,9 @@ int read_file(const char *path, off_t offset, size_t limit, struct buffer *into)
         return errno;
     }
     int error = offset != 0 && lseek(file, offset, SEEK_SET) < 0 ? errno : read_up_to(file, limit, into);
+    bool read_once = lseek(file, 0, SEEK_CUR) < 0;
     close(file);
-    if (!error && offset == 0) {
+    if (!error && read_once) {
         remember(path, contents(into));
     }
     return error;

@@ -19,7 +19,7 @@ int read_input(size_t limit, struct buffer *into);
 bool read_line(size_t limit, struct buffer *into);
 
 /*
- * Makes the next read of stdin, and of the start of each file, give what the first one gave. A command that is run
+ * Makes the next read of stdin, and of each pipe, give what the first one gave. A command that is run
  * again then sees the same script, although a pipe can be read only once.
  */
 void rewind_reads(void);
