@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "environment.h"
@@ -55,17 +56,41 @@ static bool open_as(int stream, const char *path, int flags) {
     return fd >= 0 && dup2(fd, stream) >= 0 && close(fd) == 0;
 }
 
+/*
+ * A file opens well enough on a full disk or over quota, and the job's output would then vanish without a word. So room
+ * for one more byte is reserved, which no reader sees; where that cannot be done, the file system is asked.
+ */
+static bool has_room(int stream) {
+    struct stat file;
+    if (fstat(stream, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return write(stream, "", 0) == 0 || errno != ENOSPC;
+    }
+    if (fallocate(stream, FALLOC_FL_KEEP_SIZE, file.st_size, 1) == 0) {
+        return true;
+    }
+    if (errno == ENOSPC || errno == EDQUOT) {
+        return false;
+    }
+    struct statvfs disk;
+    bool full = fstatvfs(stream, &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail == 0;
+    errno = ENOSPC;
+    return !full;
+}
+
 /* Always appends, so that notes and the two streams never overwrite each other. */
 static bool open_output(int stream, const char *path, bool append, bool with_folders, struct record *failure) {
     int flags = O_WRONLY | O_CREAT | O_APPEND | (append ? 0 : O_TRUNC);
-    if (open_as(stream, path, flags)) {
-        return true;
+    bool opened = open_as(stream, path, flags);
+    if (!opened && errno == ENOENT && with_folders) {
+        if (!make_folders(path)) {
+            return record_failure(failure, OUTCOME_NOT_STARTED, "create the folder for", path);
+        }
+        opened = open_as(stream, path, flags);
     }
-    bool again = errno == ENOENT && with_folders;
-    if (again && !make_folders(path)) {
-        return record_failure(failure, OUTCOME_NOT_STARTED, "create the folder for", path);
+    if (!opened) {
+        return record_failure(failure, OUTCOME_NOT_STARTED, "open", path);
     }
-    return (again && open_as(stream, path, flags)) || record_failure(failure, OUTCOME_NOT_STARTED, "open", path);
+    return has_room(stream) || record_failure(failure, OUTCOME_NOT_STARTED, "write to", path);
 }
 
 /* Folders are made only once the working folder is known to exist, lest a missing mount be papered over. */
