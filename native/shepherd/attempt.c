@@ -46,10 +46,8 @@ bool attempt_start(struct attempt *attempt, const int *private_fds) {
     close(failure[1]);
     attempt->script = script;
     attempt->failure_pipe = failure[0];
-    if (launch->cgroup.version == 0) {
-        attempt->poll_interval_ms = FIRST_POLL_MS;
-        attempt->poll_at_ms = now() + FIRST_POLL_MS;
-    }
+    attempt->poll_interval_ms = FIRST_POLL_MS;
+    attempt->poll_at_ms = now() + FIRST_POLL_MS;
     return true;
 }
 
@@ -86,14 +84,23 @@ static void kill_round(struct attempt *attempt) {
 }
 
 /* Like the kernel at a cgroup's limit, this kills the largest process and lets the rest go on. */
-static void poll_memory(struct attempt *attempt) {
-    struct memory_use use = processes_memory();
+static int64_t police_memory(struct attempt *attempt) {
     int64_t limit = attempt->launch->memory;
-    attempt->record.peak_memory = larger(attempt->record.peak_memory, use.total);
-    attempt->poll_interval_ms = smaller(attempt->poll_interval_ms * 3 / 2, LONGEST_PAUSE_MS);
-    if (limit > 0 && use.total > limit && kill(use.largest, SIGKILL) == 0) {
-        attempt->oom_kills++;
+    struct memory_use use = processes_memory(false);
+    if (limit > 0 && use.total > limit) {
+        use = processes_memory(true);
+        if (use.total > limit && kill(use.largest, SIGKILL) == 0) {
+            attempt->oom_kills++;
+        }
     }
+    return use.total;
+}
+
+static void poll_memory(struct attempt *attempt) {
+    const struct cgroup *cgroup = &attempt->launch->cgroup;
+    int64_t resident = cgroup->version == 0 ? police_memory(attempt) : cgroup_resident_memory(cgroup);
+    attempt->record.peak_memory = larger(attempt->record.peak_memory, resident);
+    attempt->poll_interval_ms = smaller(attempt->poll_interval_ms * 3 / 2, LONGEST_PAUSE_MS);
     attempt->poll_at_ms = now() + attempt->poll_interval_ms;
 }
 
@@ -101,12 +108,11 @@ int attempt_tick(struct attempt *attempt) {
     if (attempt->kill_at_ms != 0 && attempt->kill_at_ms <= now()) {
         kill_round(attempt);
     }
-    if (attempt->poll_at_ms != 0 && attempt->poll_at_ms <= now()) {
+    if (attempt->poll_at_ms <= now()) {
         poll_memory(attempt);
     }
-    bool both = attempt->kill_at_ms != 0 && attempt->poll_at_ms != 0;
-    int64_t next = (both ? smaller : larger)(attempt->kill_at_ms, attempt->poll_at_ms);
-    return next == 0 ? -1 : (int)smaller(larger(next - now(), 0), INT_MAX);
+    int64_t next = attempt->kill_at_ms == 0 ? attempt->poll_at_ms : smaller(attempt->kill_at_ms, attempt->poll_at_ms);
+    return (int)larger(next - now(), 0);
 }
 
 void attempt_signal(const struct attempt *attempt, int signal, bool everyone) {
@@ -170,13 +176,14 @@ void attempt_account(struct attempt *attempt) {
     record->disk_read = (int64_t)usage.ru_inblock * DISK_BLOCK;
     record->disk_written = (int64_t)usage.ru_oublock * DISK_BLOCK;
 
-    /* Older kernels keep no peak for a v2 cgroup. */
-    int64_t peak = cgroup_peak_memory(cgroup);
-    record->peak_memory = peak > 0 ? peak : larger(record->peak_memory, (int64_t)usage.ru_maxrss * 1024);
+    /* Polls miss a brief peak, and the kernel knows only that of the largest process. */
+    record->peak_memory = larger(record->peak_memory, (int64_t)usage.ru_maxrss * 1024);
 
     attempt->oom_kills += cgroup_oom_kills(cgroup);
     record->out_of_memory = attempt->oom_kills > 0;
     if (record->out_of_memory) {
+        /* The kernel drops the cache before it kills, so here the cgroup's peak is the true one. */
+        record->peak_memory = larger(record->peak_memory, cgroup_peak_memory(cgroup));
         note_out_of_memory(attempt);
     }
     record_seal(record);

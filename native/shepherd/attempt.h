@@ -14,7 +14,7 @@ struct attempt {
     /* When to kill what is left, on the monotonic clock; 0 until the attempt is ending. */
     int64_t kill_at_ms;
     int kill_rounds;
-    /* When to measure memory next; 0 where a cgroup does that. */
+    /* When to measure memory next. */
     int64_t poll_at_ms;
     int64_t poll_interval_ms;
     int64_t oom_kills;
@@ -27,7 +27,7 @@ bool attempt_start(struct attempt *attempt, const int *private_fds);
 /* Reaps the children that have ended. False once there is none. */
 bool attempt_reap(struct attempt *attempt);
 
-/* Does what is due. Gives the milliseconds until more is, or -1. */
+/* Does what is due. Gives the milliseconds until more is. */
 int attempt_tick(struct attempt *attempt);
 
 void attempt_signal(const struct attempt *attempt, int signal, bool everyone);

@@ -13,10 +13,14 @@ static const struct {
     const char *join;
     const char *peak;
     const char *events;
+    /* Labels in memory.stat. The one of v2 for anonymous memory is its first. */
+    const char *anonymous;
+    const char *mapped;
 } FILES[] = {
     /* Moving one thread through "tasks" spares a machine-wide lock that takes milliseconds. */
-    [1] = {"memory.limit_in_bytes", "tasks", "memory.max_usage_in_bytes", "memory.oom_control"},
-    [2] = {"memory.max", "cgroup.procs", "memory.peak", "memory.events"},
+    [1] = {"memory.limit_in_bytes", "tasks", "memory.max_usage_in_bytes", "memory.oom_control", "\ntotal_rss ",
+           "\ntotal_mapped_file "},
+    [2] = {"memory.max", "cgroup.procs", "memory.peak", "memory.events", "anon ", "\nfile_mapped "},
 };
 
 /* Valid until the next call. */
@@ -70,6 +74,14 @@ void cgroup_kill(const struct cgroup *cgroup) {
     if (cgroup->version == 2) {
         write_text(file(cgroup, "cgroup.kill"), "1");
     }
+}
+
+int64_t cgroup_resident_memory(const struct cgroup *cgroup) {
+    if (cgroup->version == 0) {
+        return 0;
+    }
+    const char *counts = file(cgroup, "memory.stat");
+    return read_number(counts, FILES[cgroup->version].anonymous) + read_number(counts, FILES[cgroup->version].mapped);
 }
 
 int64_t cgroup_peak_memory(const struct cgroup *cgroup) {

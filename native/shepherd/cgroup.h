@@ -23,6 +23,11 @@ FILE *cgroup_members(const struct cgroup *cgroup);
 /* Kills its processes in one step, where the kernel can. */
 void cgroup_kill(const struct cgroup *cgroup);
 
+/* What its processes have in memory now, in bytes. */
+int64_t cgroup_resident_memory(const struct cgroup *cgroup);
+
+/* The most that has counted against its limit, which takes in the cache of files read and written. */
 int64_t cgroup_peak_memory(const struct cgroup *cgroup);
+
 int64_t cgroup_oom_kills(const struct cgroup *cgroup);
 void cgroup_remove(const struct cgroup *cgroup);

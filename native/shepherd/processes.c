@@ -132,16 +132,25 @@ void processes_signal(const struct cgroup *cgroup, pid_t script, int signal) {
     free(list.all);
 }
 
-struct memory_use processes_memory(void) {
+static int64_t memory_of(const struct process *process, bool shared_once) {
+    char path[40];
+    snprintf(path, sizeof path, "/proc/%d/smaps_rollup", process->id);
+    int64_t share = shared_once ? read_number(path, "\nPss:") * 1024 : 0;
+    /* Not every process lets its maps be read. One that has ended since it was listed holds nothing. */
+    struct process now = {.id = process->id};
+    return share > 0 ? share : read_stat(&now) ? now.resident_pages * getpagesize() : 0;
+}
+
+struct memory_use processes_memory(bool shared_once) {
     struct processes list = from_proc();
     struct memory_use use = {0};
-    int64_t most_pages = 0;
+    int64_t most = 0;
     for (size_t index = 0; index < list.count; index++) {
         const struct process *process = &list.all[index];
-        int64_t pages = process->ours ? process->resident_pages : 0;
-        use.total += pages * getpagesize();
-        if (pages > most_pages) {
-            most_pages = pages;
+        int64_t bytes = process->ours ? memory_of(process, shared_once) : 0;
+        use.total += bytes;
+        if (bytes > most) {
+            most = bytes;
             use.largest = process->id;
         }
     }

@@ -19,4 +19,5 @@ struct memory_use {
  */
 void processes_signal(const struct cgroup *cgroup, pid_t script, int signal);
 
-struct memory_use processes_memory(void);
+/* Forked workers share most of their pages. Counting those once is right, but makes the kernel walk through them. */
+struct memory_use processes_memory(bool shared_once);

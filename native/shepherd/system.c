@@ -42,7 +42,7 @@ bool write_text(const char *path, const char *text) {
 }
 
 int64_t read_number(const char *path, const char *label) {
-    char content[512] = "";
+    char content[4096] = "";
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         return 0;

@@ -139,6 +139,18 @@ abstract class Supervision extends RealNode {
     }
 
     @Test
+    void memoryThatForkedWorkersShareCountsOnce() throws Exception {
+        memory = 100;
+
+        Report.Exited end = run("""
+                exec bash -c 'printf -v data %20000000s ""
+                for worker in {1..12}; do (sleep 1.5; true) & done; wait'""");
+
+        assertThat(end.outOfMemory()).isFalse();
+        assertThat(end.exit()).isEqualTo(Exit.ZERO);
+    }
+
+    @Test
     void usageCountsWhatDetachedChildrenUsed() throws Exception {
         Report.Exited end = run("""
                 dd if=/dev/zero of=/dev/null bs=100M count=1
