@@ -18,6 +18,9 @@ final class Cgroups {
     private static final String PROCESSES = "cgroup.procs";
     private static final String SUBTREE_CONTROL = "cgroup.subtree_control";
 
+    /** Moving Muster's processes fails when one of them ends or starts meanwhile, as the probes of {@code up} do. */
+    private static final int MOST_TRIES = 10;
+
     private Cgroups() {}
 
     /** The folder of a process's cgroup, if that version of cgroups accounts for its memory. */
@@ -57,17 +60,28 @@ final class Cgroups {
         if (listsMemory(Files.readString(own.resolve(SUBTREE_CONTROL)))) {
             return own;
         }
-        List<Long> members = members(own);
-        if (!members.stream().allMatch(Cgroups::isMuster)) {
-            throw new IOException(own + " holds other programs; start Muster in a cgroup of its own, for example"
-                    + " with: systemd-run --scope -p Delegate=yes");
+        for (int tries = 1; ; tries++) {
+            List<Long> members = members(own);
+            if (members.stream()
+                    .map(ProcessHandle::of)
+                    .flatMap(Optional::stream)
+                    .anyMatch(Cgroups::isForeign)) {
+                throw new IOException(own + " holds other programs; start Muster in a cgroup of its own, for example"
+                        + " with: systemd-run --scope -p Delegate=yes");
+            }
+            Path leaf = Files.createDirectories(own.resolve(label + DAEMONS));
+            try {
+                for (long member : members) {
+                    Files.writeString(leaf.resolve(PROCESSES), Long.toString(member));
+                }
+                Files.writeString(own.resolve(SUBTREE_CONTROL), "+" + MEMORY, StandardOpenOption.WRITE);
+                return own;
+            } catch (IOException e) {
+                if (tries == MOST_TRIES) {
+                    throw e;
+                }
+            }
         }
-        Path leaf = Files.createDirectories(own.resolve(label + DAEMONS));
-        for (long member : members) {
-            Files.writeString(leaf.resolve(PROCESSES), Long.toString(member));
-        }
-        Files.writeString(own.resolve(SUBTREE_CONTROL), "+" + MEMORY, StandardOpenOption.WRITE);
-        return own;
     }
 
     /** Kills what is in a cgroup and tries to remove it; true once it is gone. */
@@ -101,16 +115,18 @@ final class Cgroups {
                 .toList();
     }
 
+    /** Muster's own include what they have started: {@code up} runs the stub while it waits for the agent. */
+    private static boolean isForeign(ProcessHandle process) {
+        return !isMuster(process) && process.parent().filter(Cgroups::isMuster).isEmpty() && process.isAlive();
+    }
+
     /** This process, or another that the same Java runs from Muster's code. */
-    private static boolean isMuster(long pid) {
+    private static boolean isMuster(ProcessHandle process) {
         ProcessHandle self = ProcessHandle.current();
-        return pid == self.pid()
-                || ProcessHandle.of(pid)
-                        .map(ProcessHandle::info)
-                        .filter(info -> info.command().equals(self.info().command()))
-                        .flatMap(ProcessHandle.Info::commandLine)
-                        .filter(line -> line.contains("muster"))
-                        .isPresent();
+        ProcessHandle.Info info = process.info();
+        return process.equals(self)
+                || (info.command().equals(self.info().command())
+                        && info.commandLine().orElse("").contains("muster"));
     }
 
     private static boolean listsMemory(String names) {

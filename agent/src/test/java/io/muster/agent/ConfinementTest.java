@@ -36,6 +36,20 @@ class ConfinementTest {
     }
 
     @Test
+    void whatMusterStartedAndWhatHasEndedDoNotStandInTheWay() throws Exception {
+        Process ended = new ProcessBuilder("true").start();
+        ended.waitFor();
+        Process probe = new ProcessBuilder("cat").start();
+        try {
+            Path own = unified("memory\n", ended.pid() + "\n" + probe.pid() + "\n");
+
+            assertThat(detect("0::/service\n")).isEqualTo(new Confinement(Confinement.Kind.CGROUP_V2, own));
+        } finally {
+            probe.destroy();
+        }
+    }
+
+    @Test
     void agentRestartedInTheLeafUsesTheSameParent() throws IOException {
         Path own = unified("memory\n", "");
         Path leaf = Files.createDirectory(own.resolve(LABEL + ".daemons"));
