@@ -3,9 +3,9 @@ package io.muster.agent;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import io.muster.core.api.UnavailableException;
 import io.muster.core.user.Identity;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -91,8 +91,9 @@ final class NameService {
                     return found.get(ADDRESS, 0).address() == 0 ? Optional.empty() : Optional.of(read.apply(entry));
                 }
                 if (error != ERANGE) {
-                    throw new UncheckedIOException(
-                            new IOException("the name service failed: %s gave error %d".formatted(function, error)));
+                    throw new UnavailableException(
+                            "Users and groups cannot be looked up now, because the name service has failed",
+                            new IOException("%s gave error %d".formatted(function, error)));
                 }
             }
         }

@@ -3,12 +3,15 @@ package io.muster.agent;
 import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import io.muster.core.api.UnavailableException;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -16,7 +19,7 @@ import java.util.function.Function;
 /**
  * Users and groups from the system's name service, so that LDAP works. Each lookup runs on a platform thread of its
  * own, so a slow one holds up only those who asked for the same name. A fault of the service, as opposed to an
- * unknown name, is thrown.
+ * unknown name, is an {@link UnavailableException}.
  */
 public final class SystemDirectory implements UserDirectory {
     private static final Duration KEEP_FOUND = Duration.ofSeconds(30);
@@ -31,12 +34,20 @@ public final class SystemDirectory implements UserDirectory {
 
     @Override
     public Optional<Login> user(String nameOrId) {
-        return users.get(nameOrId).join();
+        return await(users.get(nameOrId));
     }
 
     @Override
     public Optional<Identity> group(String nameOrId) {
-        return groups.get(nameOrId).join();
+        return await(groups.get(nameOrId));
+    }
+
+    private static <T> T await(CompletableFuture<T> lookup) {
+        try {
+            return lookup.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof UnavailableException fault ? fault : e;
+        }
     }
 
     private <T> AsyncLoadingCache<String, Optional<T>> cache(Function<String, Optional<T>> lookUp) {

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Invocation;
+import io.muster.commands.shell.InvocationBuilder;
 import io.muster.commands.shell.Shell;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.UnavailableException;
 import io.muster.core.user.UserDirectory;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -128,14 +130,7 @@ public final class CommandServer implements AutoCloseable {
         connections.add(connection);
         try (connection) {
             var terminal = new StubTerminal(connection);
-            Optional<Invocation> request = terminal.request(Callers.of(connection, users));
-            if (request.isPresent()) {
-                terminal.exit(run(new Shell(request.get(), terminal, cluster, users, InstantSource.system())));
-            } else {
-                terminal.err("error: This command and its controller are of different versions. Restart the cluster.\n"
-                        .getBytes(UTF_8));
-                terminal.exit(1);
-            }
+            terminal.exit(answer(connection, terminal));
         } catch (IOException | StubTerminal.CallerGoneException e) {
             LOG.debug("A caller went away: {}", e.toString());
         } catch (RuntimeException e) {
@@ -143,6 +138,25 @@ public final class CommandServer implements AutoCloseable {
         } finally {
             connections.remove(connection);
         }
+    }
+
+    private int answer(SocketChannel connection, StubTerminal terminal) throws IOException {
+        Optional<InvocationBuilder> request = terminal.request();
+        if (request.isEmpty()) {
+            return refuse(terminal, "This command and its controller are of different versions. Restart the cluster.");
+        }
+        Invocation invocation;
+        try {
+            invocation = request.get().caller(Callers.of(connection, users)).build();
+        } catch (UnavailableException e) {
+            return refuse(terminal, String.valueOf(e.getMessage()));
+        }
+        return run(new Shell(invocation, terminal, cluster, users, InstantSource.system()));
+    }
+
+    private static int refuse(StubTerminal terminal, String cause) {
+        terminal.err(("error: " + cause + "\n").getBytes(UTF_8));
+        return 1;
     }
 
     private int run(Shell shell) {

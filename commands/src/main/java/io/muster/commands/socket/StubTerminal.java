@@ -2,7 +2,6 @@ package io.muster.commands.socket;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.muster.commands.shell.Invocation;
 import io.muster.commands.shell.InvocationBuilder;
 import io.muster.commands.shell.Terminal;
 import io.muster.commands.socket.Wire.Incoming;
@@ -10,7 +9,6 @@ import io.muster.commands.socket.Wire.Order;
 import io.muster.commands.socket.Wire.Outcome;
 import io.muster.commands.socket.Wire.Outgoing;
 import io.muster.core.job.ProcessLimit;
-import io.muster.core.user.Caller;
 import io.muster.core.value.Bytes;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -42,8 +40,8 @@ final class StubTerminal implements Terminal {
         to = Channels.newOutputStream(connection);
     }
 
-    /** Reads the request; empty if the stub speaks another version. */
-    Optional<Invocation> request(Caller caller) throws IOException {
+    /** Reads the request, which is all of an invocation but its caller; empty if the stub speaks another version. */
+    Optional<InvocationBuilder> request() throws IOException {
         Incoming request = Incoming.read(from, Wire.LONGEST_REQUEST);
         if (request.number() != Wire.VERSION) {
             return Optional.empty();
@@ -58,9 +56,7 @@ final class StubTerminal implements Terminal {
                 .session(request.number())
                 .requestId(request.number())
                 .interactive(request.number() != 0)
-                .resumeNote(request.bytes().utf8())
-                .caller(caller)
-                .build());
+                .resumeNote(request.bytes().utf8()));
     }
 
     void exit(int status) {

@@ -9,6 +9,7 @@ import io.muster.commands.shell.Invocation;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.shell.Terminal;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.UnavailableException;
 import io.muster.core.job.ProcessLimit;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory;
@@ -43,18 +44,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CommandServerTest {
     private static final Path NATIVE = Path.of(System.getProperty("muster.checkout"), "native");
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-
-    private static final UserDirectory NOBODY_KNOWN = new UserDirectory() {
-        @Override
-        public Optional<Login> user(String nameOrId) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Optional<Identity> group(String nameOrId) {
-            return Optional.empty();
-        }
-    };
 
     private static final Cluster NO_CLUSTER = (Cluster)
             Proxy.newProxyInstance(Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (_, method, _) -> {
@@ -157,6 +146,28 @@ class CommandServerTest {
         assertThat(outputOf(client)).isEqualTo("submitted\nfrom stdin\nfrom a pipe\njob 5 " + id + "\n");
     }
 
+    @Test
+    void aResumedCommandSeesWhatAFileHasGainedMeanwhile() throws Exception {
+        var waiting = new CountDownLatch(1);
+        Command command = withFiles(shell -> {
+            shell.print(shell.terminal().readFile("log", 0, 100).utf8());
+            if (shell.invocation().resumeNote().isEmpty()) {
+                shell.terminal().resumable("following", PATIENCE);
+                waiting.countDown();
+                waitForHangUp(shell);
+            }
+        });
+        serve(command);
+        Process client = start("touch log; ./sbatch");
+        waiting.await();
+
+        server.close();
+        Files.writeString(home.resolve("log"), "written meanwhile");
+        serve(command);
+
+        assertThat(outputOf(client)).isEqualTo("written meanwhile");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aStubThatGivesUpSaysThatTheRequestMayHaveBeenCarriedOut(boolean resumable) throws Exception {
@@ -247,6 +258,34 @@ class CommandServerTest {
     }
 
     @Test
+    void aCallerWhoseNameIsSlowToLookUpHoldsUpNobody() throws Exception {
+        var asked = new CompletableFuture<Boolean>();
+        var answered = new CompletableFuture<Boolean>();
+        serve(_ -> 7, () -> {
+            if (asked.complete(true)) {
+                answered.join();
+            }
+        });
+        Process slow = start("./sbatch; echo $?");
+        asked.get();
+
+        assertThat(sh("./squeue; echo $?")).isEqualTo("7\n");
+        assertThat(slow.isAlive()).isTrue();
+
+        answered.complete(true);
+        assertThat(outputOf(slow)).isEqualTo("7\n");
+    }
+
+    @Test
+    void aNameServiceThatHasFailedIsNotTakenForAStoppedController() throws Exception {
+        serve(_ -> 0, () -> {
+            throw new UnavailableException("The name service has failed", new IOException());
+        });
+
+        assertThat(sh("./squeue; echo $?")).isEqualTo("error: The name service has failed\n1\n");
+    }
+
+    @Test
     void anOverlongRequestIsHungUpOn() throws Exception {
         serve(_ -> 0);
         try (SocketChannel caller = connect()) {
@@ -277,7 +316,24 @@ class CommandServerTest {
     }
 
     private void serve(Command command) throws IOException {
-        server = CommandServer.start(home.resolve("run/muster.sock"), command, NO_CLUSTER, NOBODY_KNOWN);
+        serve(command, () -> {});
+    }
+
+    /** With a name service that knows nobody, and does the given thing when it is asked for a user. */
+    private void serve(Command command, Runnable onLookup) throws IOException {
+        var users = new UserDirectory() {
+            @Override
+            public Optional<Login> user(String nameOrId) {
+                onLookup.run();
+                return Optional.empty();
+            }
+
+            @Override
+            public Optional<Identity> group(String nameOrId) {
+                return Optional.empty();
+            }
+        };
+        server = CommandServer.start(home.resolve("run/muster.sock"), command, NO_CLUSTER, users);
     }
 
     private SocketChannel connect() throws IOException {
