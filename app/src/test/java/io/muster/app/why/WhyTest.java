@@ -54,6 +54,16 @@ class WhyTest extends SimulatedTest {
     }
 
     @Test
+    void causeOfALaunchFailureIsOnTheJobInSlurmsCommandsToo() {
+        String cause = "cannot open /x/out: Permission denied";
+        cluster.finish(cluster.submit(""), new Report.NotStarted(cause, cluster.now()));
+
+        assertThat(cluster.out("scontrol show job 1")).contains("SystemComment=" + cause);
+        assertThat(cluster.out("squeue -h -t all -O system_comment:")).isEqualTo(cause);
+        assertThat(cluster.out("sacct -n -X -P -o ExitCode,SystemComment")).isEqualTo("0:53|" + cause);
+    }
+
+    @Test
     void waitSaysForWhatAndUntilWhen() {
         cluster.submit("-N4 --exclusive -t 60");
         cluster.submit("-N4 -c4 -t 30");

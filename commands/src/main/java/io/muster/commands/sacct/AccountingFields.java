@@ -40,6 +40,7 @@ final class AccountingFields {
             ofJob("WCKey", 10, entry -> entry.spec().wckey()),
             ofJob("Comment", 14, entry -> entry.spec().comment()),
             ofJob("AdminComment", 15, entry -> entry.spec().adminComment()),
+            ofJob("SystemComment", 15, entry -> entry.job().causeOfEnd()),
             ofJob("SubmitLine", 20, entry -> entry.job().origin().commandLine()),
             ofJob("WorkDir", 20, entry -> entry.spec().batch().workDir()),
             ofJob("StdIn", 20, entry -> JobFiles.of(entry.job()).input()),
@@ -107,7 +108,6 @@ final class AccountingFields {
             fixed("ReqCPUFreqMin", 13, UNKNOWN, "0"),
             fixed("Reservation", 20, "", ""),
             fixed("ReservationId", 8, "", ""),
-            fixed("SystemComment", 15, "", ""),
             fixed("WCKeyID", 10, "0", ""));
 
     private static final TreeMap<String, AccountingField> BY_NAME = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -188,6 +188,7 @@ final class JobBlock {
         block.line("Command", spec.batch().command())
                 .line("WorkDir", spec.batch().workDir())
                 .lineIfSet("AdminComment", spec.adminComment())
+                .lineIfSet("SystemComment", job.causeOfEnd())
                 .lineIfSet("Comment", spec.comment())
                 .line("StdErr", files.error())
                 .line("StdIn", files.input())

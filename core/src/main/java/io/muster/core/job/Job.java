@@ -138,6 +138,11 @@ public record Job(
                 && active.run().allocation().first().node().equals(node);
     }
 
+    /** Why it ended, in plain words, where its status alone does not say. */
+    public @Nullable String causeOfEnd() {
+        return state instanceof JobState.Ended end ? end.verdict().detail() : null;
+    }
+
     /** Time run so far, without time spent suspended. */
     public Duration elapsed(Instant now) {
         Instant until = switch (state) {
