@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param minJobAge how long an ended job stays in squeue; sacct keeps it for good
  * @param maxEndedJobs how many ended jobs squeue keeps at most
  * @param nodeTimeout how long a node may be silent before its jobs are given up
- * @param backfillDepth how many distinct requests a scheduling pass tries per partition
+ * @param backfillDepth how many distinct requests a pass tries in vain behind each partition's first in line
  */
 @RecordBuilder
 public record Settings(

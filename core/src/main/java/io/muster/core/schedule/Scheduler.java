@@ -6,44 +6,38 @@ import io.muster.core.api.JobView;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
 import io.muster.core.job.JobSpec;
-import io.muster.core.node.NodeSpec;
-import io.muster.core.node.Partition;
-import io.muster.core.resource.Allocation;
+import io.muster.core.schedule.Fit.Slot;
+import io.muster.core.schedule.QueueWalk.Cursor;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.JobArray;
 import io.muster.core.state.Rank;
 import io.muster.core.state.Shape;
 import io.muster.core.value.IndexSet;
 import io.muster.core.value.TimeLimit;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
 
 /**
  * One pass of EASY backfill. Jobs start in order of partition tier and priority. The first in each partition that
  * cannot start is booked for the earliest time at which it can, going by the limits of the running jobs, and a later
- * job starts only if that booking stands.
+ * job starts only if that booking stands. A job of several partitions is booked in one, where it starts soonest.
  */
 public final class Scheduler {
     /** Bounds a pass, and so the commit that follows it. Starting jobs brings on the next pass at once. */
     private static final int MOST_STARTS = 1000;
 
-    private static final Comparator<Cursor> ORDER = Comparator.<Cursor>comparingInt(
-                    cursor -> -cursor.lane.partition.tier())
-            .thenComparing(cursor -> cursor.rank)
-            .thenComparingInt(cursor -> cursor.lane.position);
+    private static final TimeLimit ONE_MINUTE = new TimeLimit(1);
+    private static final Comparator<Slot> SOONEST = Comparator.comparing(Slot::start);
 
     private final ClusterState state;
-    private final Instant now;
     private final Timeline timeline;
-    private final PriorityQueue<Cursor> cursors = new PriorityQueue<>(ORDER);
     private final List<Plan.Start> starts = new ArrayList<>();
     private final Map<String, Rank> firstInLine = new HashMap<>();
     private final Map<JobId, JobView.Forecast> forecasts = new HashMap<>();
@@ -53,14 +47,13 @@ public final class Scheduler {
 
     private Scheduler(ClusterState state, Instant now, int spareBookings) {
         this.state = state;
-        this.now = now;
         this.timeline = new Timeline(state, now);
         this.spareBookings = spareBookings;
     }
 
     /** What to start now. */
     public static Plan plan(ClusterState state, Instant now) {
-        return new Scheduler(state, now, 0).run();
+        return forecast(state, now, 0);
     }
 
     /** Also books up to so many jobs behind the first in line, to estimate their starts. Nothing is started from it. */
@@ -74,227 +67,109 @@ public final class Scheduler {
         pass.run();
         return spec.partitions().stream()
                 .map(name -> requireNonNull(state.partitionsByName().get(name)))
-                .flatMap(partition -> pass.earliest(new Fit(state, partition, Shape.of(spec)), true).stream())
-                .min(Comparator.comparing(JobView.Forecast::start));
+                .map(partition -> new Fit(state, pass.timeline, partition, Shape.of(spec)))
+                .flatMap(fit -> fit.now().or(fit::earliest).stream())
+                .min(SOONEST)
+                .map(Slot::forecast);
     }
 
     private Plan run() {
-        List<Partition> partitions = state.queue().isEmpty() ? List.of() : state.partitions();
-        for (int position = 0; position < partitions.size(); position++) {
-            openNextShape(new Lane(partitions.get(position), position));
-        }
-        while (!cursors.isEmpty() && starts.size() < MOST_STARTS) {
-            Cursor cursor = cursors.remove();
-            Lane lane = cursor.lane;
-            if (lane.full) {
-                continue;
-            }
-            boolean first = cursor.fresh;
-            cursor.fresh = false;
-            if (consider(cursor) && cursor.ranks.hasNext()) {
-                cursor.rank = cursor.ranks.next();
-                cursors.add(cursor);
-            }
-            if (first) {
-                openNextShape(lane);
-            }
+        var walk = new QueueWalk(state, timeline);
+        for (List<Cursor> at = walk.next(); !at.isEmpty() && starts.size() < MOST_STARTS; at = walk.next()) {
+            consider(state.jobs().get(at.getFirst().rank().job()), at);
         }
         return new Plan(starts, firstInLine, forecasts);
     }
 
-    private void openNextShape(Lane lane) {
-        if (lane.shapes.hasNext() && lane.misses < state.settings().backfillDepth()) {
-            Shape shape = lane.shapes.next();
-            cursors.add(new Cursor(
-                    lane,
-                    new Fit(state, lane.partition, shape),
-                    state.queue().jobs(lane.partition.name(), shape).iterator()));
+    private void consider(Job job, List<Cursor> cursors) {
+        cursors.forEach(cursor -> startTasks(job, cursor.fit()));
+        if (throttled(job)) {
+            cursors.forEach(Cursor::skipArray);
+        } else if (!hasTaskToStart(job) || forecasts.containsKey(job.id())) {
+            cursors.forEach(Cursor::nextJob);
+        } else {
+            // Jobs that no waiting can help are free until one is first in line, or they could hide the rest for ever.
+            cursors.stream().filter(this::behindTheFirst).forEach(Cursor::countMiss);
+            if (!bookAsFirst(job, cursors) && spareBookings > 0) {
+                bookBehind(job, cursors);
+            }
         }
     }
 
-    /** Starts what it can of one job record, and says whether the next of its shape is worth a look. */
-    private boolean consider(Cursor cursor) {
-        Lane lane = cursor.lane;
-        Fit fit = cursor.fit;
-        if (Obstacles.ofPartition(lane.partition, fit.shape).isPresent()) {
-            lane.misses++;
+    private void startTasks(Job job, Fit fit) {
+        Instant deadline = job.spec().deadline();
+        while (hasTaskToStart(job)) {
+            Optional<Slot> found = fit.now();
+            if (found.isEmpty()) {
+                return;
+            }
+            Slot slot = deadline == null ? found.get() : found.get().endingBy(deadline, ONE_MINUTE);
+            int task = tasksOf(job).first();
+            unstarted.put(job.id(), tasksOf(job).minus(IndexSet.of(task)));
+            startedByArray.merge(job.leadId(), 1, Integer::sum);
+            timeline.book(slot);
+            starts.add(new Plan.Start(job, task, slot.partition(), slot.allocation(), slot.limit()));
+        }
+    }
+
+    /** Makes the job first in line in a partition that has none; its others go on to their next job. */
+    private boolean bookAsFirst(Job job, List<Cursor> cursors) {
+        var slots = new LinkedHashMap<Cursor, Slot>();
+        for (Cursor cursor : cursors) {
+            if (!behindTheFirst(cursor)) {
+                cursor.fit().earliest().ifPresent(slot -> slots.put(cursor, slot));
+            }
+        }
+        if (slots.isEmpty()) {
             return false;
         }
-        Job job = state.jobs().get(cursor.rank.job());
-        while (hasTaskToStart(job)) {
-            if (!start(job, fit)) {
-                lane.misses++;
-                return book(job, cursor);
+        Cursor chosen = Collections.min(slots.entrySet(), Map.Entry.comparingByValue(SOONEST))
+                .getKey();
+        firstInLine.put(chosen.partition(), chosen.rank());
+        book(job, requireNonNull(slots.remove(chosen)));
+        if (spareBookings > 0) {
+            cursors.forEach(Cursor::nextJob);
+        } else {
+            slots.keySet().forEach(Cursor::nextJob);
+            if (state.site().nodesOf(chosen.partition()).stream().allMatch(node -> timeline.idleCpus(node) <= 0)) {
+                chosen.closePartition();
             }
         }
         return true;
     }
 
+    private void bookBehind(Job job, List<Cursor> cursors) {
+        cursors.stream()
+                .flatMap(cursor -> cursor.fit().estimate().stream())
+                .min(SOONEST)
+                .ifPresent(slot -> {
+                    book(job, slot);
+                    spareBookings--;
+                    cursors.forEach(Cursor::nextJob);
+                });
+    }
+
+    private void book(Job job, Slot slot) {
+        timeline.book(slot);
+        forecasts.put(job.id(), slot.forecast());
+    }
+
+    private boolean behindTheFirst(Cursor cursor) {
+        return firstInLine.containsKey(cursor.partition());
+    }
+
     private boolean hasTaskToStart(Job job) {
+        return starts.size() < MOST_STARTS && !tasksOf(job).isEmpty() && !throttled(job);
+    }
+
+    private boolean throttled(Job job) {
         JobArray array = state.jobs().array(job.leadId());
-        return starts.size() < MOST_STARTS
-                && !tasksOf(job).isEmpty()
-                && (array == null || array.hasRoomFor(startedByArray.getOrDefault(job.leadId(), 0) + 1));
+        return array != null && !array.hasRoomFor(startedByArray.getOrDefault(job.leadId(), 0) + 1);
     }
 
     private IndexSet tasksOf(Job job) {
         return unstarted.computeIfAbsent(
                 job.id(),
                 _ -> job.array() == null ? IndexSet.of(0) : job.array().tasks());
-    }
-
-    private boolean start(Job job, Fit fit) {
-        TimeLimit limit = fit.limit;
-        Optional<Allocation> found = place(fit, fit.nodes, now, limit);
-        if (found.isEmpty() && limit.exceeds(fit.shortest)) {
-            found = place(fit, fit.nodes, now, fit.shortest);
-            limit = found.flatMap(timeline::nextBooking)
-                    .map(booked -> endingBy(booked, fit.limit, fit.shortest))
-                    .orElse(limit);
-        }
-        if (found.isEmpty()) {
-            return false;
-        }
-        Instant deadline = job.spec().deadline();
-        limit = deadline == null ? limit : endingBy(deadline, limit, new TimeLimit(1));
-        int task = tasksOf(job).first();
-        unstarted.put(job.id(), tasksOf(job).minus(IndexSet.of(task)));
-        startedByArray.merge(job.leadId(), 1, Integer::sum);
-        timeline.book(found.get(), now, now.plus(limit.length()));
-        starts.add(new Plan.Start(job, task, fit.partition.name(), found.get(), limit));
-        return true;
-    }
-
-    /** The longest limit within the bounds that is over by the given time. */
-    private TimeLimit endingBy(Instant end, TimeLimit longest, TimeLimit shortest) {
-        return new TimeLimit(Math.clamp(Duration.between(now, end).toMinutes(), shortest.minutes(), longest.minutes()));
-    }
-
-    private boolean book(Job job, Cursor cursor) {
-        Lane lane = cursor.lane;
-        String partition = lane.partition.name();
-        boolean first = !firstInLine.containsKey(partition);
-        if (!first && spareBookings == 0) {
-            return false;
-        }
-        if (!forecasts.containsKey(job.id())) {
-            Optional<JobView.Forecast> found = earliest(cursor.fit, false);
-            if (found.isEmpty()) {
-                return false;
-            }
-            forecasts.put(job.id(), found.get());
-            timeline.book(
-                    found.get().allocation(),
-                    found.get().start(),
-                    found.get().start().plus(cursor.fit.limit.length()));
-        }
-        if (first) {
-            firstInLine.put(partition, cursor.rank);
-        } else {
-            spareBookings--;
-        }
-        lane.full = spareBookings == 0
-                && cursor.fit.nodes.stream()
-                        .allMatch(node -> timeline.freeOver(node, now, now).cpus() <= 0);
-        return spareBookings > 0;
-    }
-
-    /**
-     * The first release after which the job fits. A search by halves is exact until something is booked on these
-     * nodes, as for the first in line; after that it finds a time that works, if not always the first.
-     */
-    private Optional<JobView.Forecast> earliest(Fit fit, boolean includingNow) {
-        Optional<JobView.Forecast> best = includingNow ? forecast(fit, fit.nodes, now) : Optional.empty();
-        if (best.isPresent()) {
-            return best;
-        }
-        // Booking the nodes that are busiest now leaves the idle ones to backfill.
-        List<NodeSpec> nodes = fit.nodes.stream()
-                .map(node -> Map.entry(node, timeline.freeOver(node, now, now).cpus()))
-                .sorted(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .toList();
-        List<Instant> times = timeline.releases(nodes);
-        int low = 0;
-        int high = times.size() - 1;
-        while (low <= high) {
-            int middle = best.isEmpty() ? high : (low + high) >>> 1;
-            Optional<JobView.Forecast> found = forecast(fit, nodes, times.get(middle));
-            if (found.isPresent()) {
-                best = found;
-                high = middle - 1;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return best;
-    }
-
-    private Optional<JobView.Forecast> forecast(Fit fit, List<NodeSpec> nodes, Instant start) {
-        return place(fit, nodes, start, fit.limit)
-                .map(allocation -> new JobView.Forecast(start, fit.partition.name(), allocation));
-    }
-
-    private Optional<Allocation> place(Fit fit, List<NodeSpec> nodes, Instant start, TimeLimit limit) {
-        Instant end = start.plus(limit.length());
-        for (Demand demand : fit.demands) {
-            Optional<Allocation> found = Placer.place(demand, nodes, node -> timeline.freeOver(node, start, end));
-            if (found.isPresent()) {
-                return found;
-            }
-        }
-        return Optional.empty();
-    }
-
-    /** A shape as it applies in one partition. */
-    private static final class Fit {
-        final Partition partition;
-        final Shape shape;
-        final List<NodeSpec> nodes;
-        final List<Demand> demands;
-        final TimeLimit limit;
-        final TimeLimit shortest;
-
-        Fit(ClusterState state, Partition partition, Shape shape) {
-            this.partition = partition;
-            this.shape = shape;
-            nodes = state.site().nodesOf(partition.name());
-            demands = Demand.choices(shape.resources(), partition);
-            TimeLimit asked = partition.limitFor(shape.limit());
-            limit = asked.exceeds(partition.maxTime()) ? partition.maxTime() : asked;
-            TimeLimit least = Obstacles.shortestLimit(partition, shape);
-            shortest = least.exceeds(limit) ? limit : least;
-        }
-    }
-
-    /** The pass's progress through one partition. */
-    private final class Lane {
-        final Partition partition;
-        final int position;
-        final Iterator<Shape> shapes;
-        int misses;
-        boolean full;
-
-        Lane(Partition partition, int position) {
-            this.partition = partition;
-            this.position = position;
-            shapes = state.queue().heads(partition.name()).values().iterator();
-        }
-    }
-
-    /** The pass's progress through the jobs of one shape. */
-    private static final class Cursor {
-        final Lane lane;
-        final Fit fit;
-        final Iterator<Rank> ranks;
-        Rank rank;
-        boolean fresh = true;
-
-        Cursor(Lane lane, Fit fit, Iterator<Rank> ranks) {
-            this.lane = lane;
-            this.fit = fit;
-            this.ranks = ranks;
-            rank = ranks.next();
-        }
     }
 }

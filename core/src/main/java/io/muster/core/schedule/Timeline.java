@@ -7,11 +7,10 @@ import io.muster.core.resource.Resources;
 import io.muster.core.state.ClusterState;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** What is free on each node from now on: what its jobs leave as their limits run out, less what a pass has booked. */
@@ -25,6 +24,14 @@ final class Timeline {
         this.state = state;
         this.now = now;
         this.soon = now.plusSeconds(1);
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    int idleCpus(NodeSpec spec) {
+        return freeOver(spec, now, now).cpus();
     }
 
     /** What stays free for the whole of a span. */
@@ -42,30 +49,33 @@ final class Timeline {
         return free;
     }
 
-    void book(Allocation allocation, Instant from, Instant until) {
-        for (Allocation.Share share : allocation.shares()) {
+    void book(Fit.Slot slot) {
+        Instant until = slot.start().plus(slot.limit().length());
+        for (Allocation.Share share : slot.allocation().shares()) {
             bookings.computeIfAbsent(share.node(), _ -> new ArrayList<>())
-                    .add(new Booking(from, until, share.resources()));
+                    .add(new Booking(slot.start(), until, share.resources()));
         }
     }
 
     /** The times at which something comes free on these nodes, in order. */
-    List<Instant> releases(List<NodeSpec> nodes) {
+    NavigableSet<Instant> releases(List<NodeSpec> nodes) {
         var times = new TreeSet<Instant>();
         for (NodeSpec spec : nodes) {
             state.node(spec).tenants().values().forEach(tenant -> times.add(leaving(tenant)));
             bookingsOn(spec.name()).forEach(booking -> times.add(booking.until));
         }
-        return List.copyOf(times);
+        return times;
     }
 
-    /** The start of the first booking yet to begin on any of the allocation's nodes. */
-    Optional<Instant> nextBooking(Allocation allocation) {
-        return allocation.nodes().stream()
+    /** When the bookings yet to begin on these nodes do, in order. */
+    List<Instant> bookingStarts(List<String> nodes) {
+        return nodes.stream()
                 .flatMap(node -> bookingsOn(node).stream())
                 .map(Booking::from)
                 .filter(now::isBefore)
-                .min(Comparator.naturalOrder());
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private Resources freeAt(Node node, Instant time) {

@@ -13,6 +13,11 @@ public record Rank(long priority, JobId lead, int task, JobId job) implements Co
                 job.id());
     }
 
+    /** Sorts after every record of this one's array that has its priority. */
+    public Rank lastOfArray() {
+        return new Rank(priority, lead, Integer.MAX_VALUE, job);
+    }
+
     @Override
     public int compareTo(Rank other) {
         if (priority != other.priority) {

@@ -1,6 +1,7 @@
 package io.muster.core.state;
 
 import io.muster.core.job.Job;
+import java.util.NavigableSet;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import org.pcollections.HashTreePMap;
@@ -24,7 +25,7 @@ public final class ReadyQueue {
     }
 
     /** The jobs of one shape in a partition, in order. */
-    public SortedSet<Rank> jobs(String partition, Shape shape) {
+    public NavigableSet<Rank> jobs(String partition, Shape shape) {
         return line(partition).byShape.get(shape);
     }
 

@@ -1,0 +1,123 @@
+package io.muster.core.schedule;
+
+import io.muster.core.api.JobView;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.Allocation;
+import io.muster.core.state.ClusterState;
+import io.muster.core.state.Shape;
+import io.muster.core.value.TimeLimit;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+
+/** One shape in one partition: whether it fits the timeline now, and if not, when. */
+final class Fit {
+    private final Timeline timeline;
+    private final String partition;
+    private final List<NodeSpec> nodes;
+    private final List<Demand> demands;
+    private final TimeLimit limit;
+    private final TimeLimit shortest;
+
+    Fit(ClusterState state, Timeline timeline, Partition partition, Shape shape) {
+        this.timeline = timeline;
+        this.partition = partition.name();
+        nodes = state.site().nodesOf(partition.name());
+        demands = Demand.choices(shape.resources(), partition);
+        limit = Collections.min(List.of(partition.limitFor(shape.limit()), partition.maxTime()));
+        shortest = Collections.min(List.of(Obstacles.shortestLimit(partition, shape), limit));
+    }
+
+    /** Nodes, and for how long they may be held. */
+    record Slot(String partition, Allocation allocation, Instant start, TimeLimit limit) {
+        /** Cut short so that it is over by the given time, but not below the least. */
+        Slot endingBy(Instant end, TimeLimit least) {
+            int minutes = Math.clamp(Duration.between(start, end).toMinutes(), least.minutes(), limit.minutes());
+            return new Slot(partition, allocation, start, new TimeLimit(minutes));
+        }
+
+        JobView.Forecast forecast() {
+            return new JobView.Forecast(start, partition, allocation);
+        }
+    }
+
+    /** Under {@code --time-min} the slot may be a shorter one, which ends before the next booking. */
+    Optional<Slot> now() {
+        Optional<Slot> whole = place(nodes, timeline.now(), limit);
+        if (whole.isPresent() || !limit.exceeds(shortest)) {
+            return whole;
+        }
+        return place(nodes, timeline.now(), shortest)
+                .map(least -> timeline.bookingStarts(least.allocation().nodes()).stream()
+                        .findFirst()
+                        .map(booked -> new Slot(partition, least.allocation(), least.start(), limit)
+                                .endingBy(booked, shortest))
+                        .orElse(least));
+    }
+
+    /**
+     * The first release after which the job fits. A later start leaves more free, except where it runs into one
+     * more booking, so each stretch between those points is searched by halves.
+     */
+    Optional<Slot> earliest() {
+        return search(timeline.bookingStarts(nodes.stream().map(NodeSpec::name).toList()));
+    }
+
+    /** A release after which the job fits. It may miss a gap between bookings, and costs far less among many. */
+    Optional<Slot> estimate() {
+        return search(List.of());
+    }
+
+    private Optional<Slot> search(List<Instant> bookingStarts) {
+        // Booking the nodes that are busiest now leaves the idle ones to backfill.
+        List<NodeSpec> busiestFirst = nodes.stream()
+                .map(node -> Map.entry(node, timeline.idleCpus(node)))
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
+        NavigableSet<Instant> times = timeline.releases(nodes);
+        for (Instant booked : bookingStarts) {
+            NavigableSet<Instant> stretch = times.headSet(booked.minus(limit.length()), true);
+            Optional<Slot> found = byHalves(busiestFirst, List.copyOf(stretch));
+            if (found.isPresent()) {
+                return found;
+            }
+            stretch.clear();
+        }
+        return byHalves(busiestFirst, List.copyOf(times));
+    }
+
+    /** Tries the last time first: if that fails, so do the rest. */
+    private Optional<Slot> byHalves(List<NodeSpec> ordered, List<Instant> times) {
+        Optional<Slot> best = Optional.empty();
+        int low = 0;
+        int high = times.size() - 1;
+        while (low <= high) {
+            int middle = best.isEmpty() ? high : (low + high) >>> 1;
+            Optional<Slot> found = place(ordered, times.get(middle), limit);
+            if (found.isPresent()) {
+                best = found;
+                high = middle - 1;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return best;
+    }
+
+    private Optional<Slot> place(List<NodeSpec> ordered, Instant start, TimeLimit held) {
+        Instant end = start.plus(held.length());
+        for (Demand demand : demands) {
+            Optional<Allocation> found = Placer.place(demand, ordered, node -> timeline.freeOver(node, start, end));
+            if (found.isPresent()) {
+                return Optional.of(new Slot(partition, found.get(), start, held));
+            }
+        }
+        return Optional.empty();
+    }
+}
