@@ -90,7 +90,10 @@ public final class AgentSessions {
                     .toList();
             var _ = writer.record(tx -> {
                         hello.finished().forEach(each -> Endings.reported(tx, node, each.attempt(), each.report()));
-                        NodeControl.connected(tx, node, hello.facts());
+                        // A later session may have come and gone already.
+                        if (equals(current.get(node))) {
+                            NodeControl.connected(tx, node, hello.facts());
+                        }
                     })
                     .thenRun(() -> dispatch.accept(dispatcher -> {
                         if (equals(current.get(node))) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.muster.controller.store.Store;
 import io.muster.core.api.Settings;
-import io.muster.core.api.UnavailableException;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
@@ -90,9 +89,10 @@ final class Dispatcher {
             peer.link.send(new Order.Launch(job, store.payload(job.payload()), settings.name(), settings.killWait()));
             peer.told.put(job.attempt(), Optional.of(new Order.Steer(job.attempt(), false, null, null)));
             return true;
-        } catch (UnavailableException e) {
-            LOG.error("The script of job {} cannot be read", job.id(), e);
-            peer.link.close("the store cannot be read");
+        } catch (RuntimeException e) {
+            // The rest of the commit's orders must still go out, and the agent's next hello brings this one up again.
+            LOG.error("Job {} cannot be sent to its node", job.id(), e);
+            peer.link.close("job " + job.id() + " cannot be sent");
             return false;
         }
     }

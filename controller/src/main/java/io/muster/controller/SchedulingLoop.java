@@ -68,7 +68,7 @@ final class SchedulingLoop {
         planned = snapshot;
         try {
             plan = Scheduler.plan(snapshot, clock.instant().truncatedTo(ChronoUnit.MILLIS));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             LOG.error("A scheduling pass failed", e);
             plan = Plan.NONE;
         }

@@ -12,9 +12,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Real threads and the system's clock. */
 final class ThreadEngine implements Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(ThreadEngine.class);
     private static final Duration TICK = Duration.ofMillis(200);
 
     private final Deque<ExecutorService> executors = new ArrayDeque<>();
@@ -41,13 +44,22 @@ final class ThreadEngine implements Engine {
     @Override
     public void repeat(Runnable tick) {
         ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor(threads("ticker"));
-        var _ = ticker.scheduleWithFixedDelay(tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+        var _ = ticker.scheduleWithFixedDelay(() -> survive(tick), 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
         executors.push(ticker);
     }
 
     @Override
     public void close() {
         executors.forEach(ExecutorService::close);
+    }
+
+    /** An executor silently ends a repeating task that throws, and no time limit would be enforced again. */
+    private static void survive(Runnable tick) {
+        try {
+            tick.run();
+        } catch (RuntimeException e) {
+            LOG.error("A tick failed", e);
+        }
     }
 
     private static ThreadFactory threads(String name) {

@@ -155,7 +155,7 @@ final class Writer {
                 result = rule.apply(tx);
                 changes.addAll(tx.finish());
                 return tx.state();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | StackOverflowError e) {
                 LOG.error("A decision failed and was dropped", e);
                 answer.completeExceptionally(e);
                 return state;
