@@ -14,7 +14,7 @@ CREATE TABLE job (
     PRIMARY KEY (id, attempt)
 );
 CREATE INDEX job_by_lead ON job (lead_id, task);
-CREATE INDEX job_by_end ON job (ended_at);
+CREATE INDEX job_by_end ON job (ended_at, user_id, queued_at);
 
 CREATE TABLE job_event (
     job_id BIGINT NOT NULL,

@@ -36,8 +36,9 @@ import tools.jackson.databind.module.SimpleModule;
  * The one encoding of Muster's records, on the wire and in the store. A record's component names and the simple
  * names of a sealed type's cases are therefore part of the stored format, which a stored sample pins.
  *
- * <p>Nulls, zeros and empty lists are left out, and unknown fields are passed over, so a field can be added without
- * a migration.
+ * <p>Nulls, zeros and empty lists are left out, and unknown fields are passed over, so a new field needs no
+ * rewriting of rows. It still needs a migration, if only an empty one, so that an older build refuses the store
+ * rather than drop the field.
  */
 public final class Json {
     private static final JsonMapper MAPPER = mapper();
