@@ -22,7 +22,7 @@ public record Person(
         boolean atTerminal,
         Bytes input,
         long requestId) {
-    private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'])+");
+    private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s']++)+");
 
     /** What a command printed, and its exit status. */
     public record Result(int status, String out, String err) {

@@ -9,6 +9,7 @@ import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.api.Settings;
 import io.muster.core.job.ArrayPart;
+import io.muster.core.job.Batch;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobBuilder;
 import io.muster.core.job.JobEvent;
@@ -29,6 +30,9 @@ import java.util.stream.Stream;
 
 /** Decides on a submission. */
 public final class Admission {
+    /** Of a text that is only shown, but is stored with every task of an array. In characters. */
+    private static final int LONGEST_SHOWN = 8192;
+
     private Admission() {}
 
     /**
@@ -69,6 +73,7 @@ public final class Admission {
         Origin given = request.origin();
         List<String> warnings = Stream.concat(given.warnings().stream(), possible.warnings().stream())
                 .toList();
+        Batch batch = possible.spec().batch();
         Instant begin = request.gate().notBefore();
         Job job = JobBuilder.builder()
                 .id(id)
@@ -82,11 +87,12 @@ public final class Admission {
                         given.host(),
                         given.session(),
                         given.folder(),
-                        given.commandLine(),
+                        abridged(given.commandLine()),
                         given.requestId(),
                         warnings))
                 .payload(key)
-                .spec(possible.spec())
+                .spec(possible.spec()
+                        .withBatch(batch.command() == null ? batch : batch.withCommand(abridged(batch.command()))))
                 .requested(possible.requested())
                 .gate(
                         begin != null && begin.isAfter(tx.now())
@@ -98,6 +104,12 @@ public final class Admission {
         tx.add(new Change.NewPayload(key, request.payload()));
         Dependencies.review(tx, tx.apply(job, new JobEvent.Submitted()), recalled);
         return new Reply.Submitted(id, warnings);
+    }
+
+    private static String abridged(String text) {
+        return text.codePointCount(0, text.length()) <= LONGEST_SHOWN
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_SHOWN)) + "...";
     }
 
     private static Optional<Refusal> checkRights(Site site, Caller caller, Request.Submit request) {

@@ -27,11 +27,15 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges dependencies: when they are given, and whenever a job that others wait for moves on. */
 final class Dependencies {
+    /** More than fit in one argument of a command. Each ending of a parent costs the writer a look at them all. */
+    private static final int MOST_CONDITIONS = 25_000;
+
     private Dependencies() {}
 
     /**
@@ -40,6 +44,13 @@ final class Dependencies {
      * @param waiter null for a job that does not exist yet
      */
     static Optional<Refusal> check(ClusterState state, JobTable recalled, Dependency dependency, @Nullable Job waiter) {
+        if (dependency.conditions().size() > MOST_CONDITIONS) {
+            return refuse(
+                    ErrorCode.INVALID_DEPENDENCY,
+                    "The dependency has %d conditions, and may have at most %d."
+                            .formatted(dependency.conditions().size(), MOST_CONDITIONS),
+                    "Submit the parents as an array, and depend on that.");
+        }
         for (Condition condition : dependency.conditions()) {
             JobRef parent = condition.parent();
             boolean needsOutcome =
@@ -68,13 +79,19 @@ final class Dependencies {
         return Optional.empty();
     }
 
-    /** Looks again at every job that waits for this one, which is given as it was before it moved. */
-    static void parentMoved(Transaction tx, Job parent) {
-        JobIndexes indexes = tx.state().indexes();
-        var waiters = new TreeSet<>(indexes.dependantsOf(parent.id()));
-        waiters.addAll(indexes.dependantsOf(parent.leadId()));
-        indexes.firstNamesake(parent).ifPresent(waiters::add);
-        waiters.forEach(id -> review(tx, tx.job(id), JobTable.EMPTY));
+    /** The jobs that wait for any of these, which are given as they were before they moved. */
+    static Set<JobId> waitingFor(ClusterState state, List<Job> parents) {
+        JobIndexes indexes = state.indexes();
+        var waiters = new HashSet<JobId>();
+        parents.stream()
+                .flatMap(parent -> Stream.of(parent.id(), parent.leadId()))
+                .distinct()
+                .forEach(id -> waiters.addAll(indexes.dependantsOf(id)));
+        parents.stream()
+                .flatMap(parent -> indexes.firstNamesake(parent).stream())
+                .distinct()
+                .forEach(lead -> waiters.addAll(indexes.singletonsOf(lead)));
+        return waiters;
     }
 
     /** Drops the conditions that are met and marks those that have failed. */
@@ -89,13 +106,17 @@ final class Dependencies {
         boolean met = left.isEmpty()
                 || (before.any() && left.size() < before.conditions().size());
         Dependency after = met ? Dependency.NONE : new Dependency(left, before.any());
-        Job judged = after.equals(before)
-                ? job
-                : tx.apply(job, new JobEvent.Gated(job.gate().withDependency(after)));
+        var event = new JobEvent.Gated(job.gate().withDependency(after));
+        // History keeps the outcome and not each step, or a job with a thousand parents would fill it with their names.
+        if (after.met() || after.broken() != before.broken()) {
+            tx.apply(job, event);
+        } else if (!after.equals(before)) {
+            tx.applyUnlogged(job, event);
+        }
         if (after.broken() && job.spec().killOnInvalidDependency()) {
             Endings.stop(
                     tx,
-                    judged,
+                    tx.job(job.id()),
                     Verdict.because(
                             Status.CANCELLED,
                             "its dependency can never be met, and it was submitted with --kill-on-invalid-dep=yes"));
@@ -136,10 +157,8 @@ final class Dependencies {
         JobRef parent = given.parent();
         Instant due = given.due();
         if (parent == null) {
-            boolean first = state.indexes()
-                    .firstNamesake(job)
-                    .map(id -> tx.job(id).leadId().equals(job.leadId()))
-                    .orElse(true);
+            boolean first =
+                    state.indexes().firstNamesake(job).map(job.leadId()::equals).orElse(true);
             return first ? Optional.empty() : Optional.of(given);
         }
         if (given.failed() || due != null) {
@@ -175,10 +194,11 @@ final class Dependencies {
 
     private static boolean leadsTo(JobTable jobs, Dependency start, Job target) {
         var seen = new HashSet<JobId>();
+        var followed = new HashSet<JobRef>();
         var next = new ArrayDeque<>(start.conditions());
         while (!next.isEmpty()) {
             JobRef parent = next.remove().parent();
-            for (Job job : parent == null ? List.<Job>of() : jobs.named(parent)) {
+            for (Job job : parent == null || !followed.add(parent) ? List.<Job>of() : jobs.named(parent)) {
                 if (job.id().equals(target.id())) {
                     return true;
                 }

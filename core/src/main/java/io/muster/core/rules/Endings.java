@@ -1,7 +1,6 @@
 package io.muster.core.rules;
 
 import io.muster.core.job.Attempt;
-import io.muster.core.job.Dependency;
 import io.muster.core.job.Gate;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobEvent;
@@ -11,6 +10,7 @@ import io.muster.core.job.Status;
 import io.muster.core.job.Verdict;
 import io.muster.core.node.Node;
 import io.muster.core.state.JobArray;
+import io.muster.core.state.JobTable;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +88,9 @@ public final class Endings {
                         && array.throttle() != job.array().throttle()
                 ? tx.apply(job, new JobEvent.Throttled(array.throttle()))
                 : job;
-        tx.apply(current, new JobEvent.Requeued(inARow, new Gate(job.gate().hold(), Dependency.NONE, notBefore)));
+        // A job that was cancelled before it started still waits for whatever it did then.
+        Gate gate = notBefore == null ? job.gate() : job.gate().withNotBefore(notBefore);
+        Dependencies.review(tx, tx.apply(current, new JobEvent.Requeued(inARow, gate)), JobTable.EMPTY);
     }
 
     private static void end(Transaction tx, Job job, Verdict verdict, @Nullable Report report, Instant at) {

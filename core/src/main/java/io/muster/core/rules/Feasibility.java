@@ -42,9 +42,12 @@ sealed interface Feasibility {
         List<Partition> partitions = names.stream()
                 .map(name -> requireNonNull(state.partitionsByName().get(name)))
                 .toList();
-        ResourceRequest request = spec.resources().memory() == null
-                ? spec.resources().withMemory(defaultMemory(state, partitions))
-                : spec.resources();
+        ResourceRequest given = spec.resources();
+        ResourceRequest request = given.with()
+                .memory(given.memory() == null ? defaultMemory(state, partitions) : given.memory())
+                .requiredNodes(given.requiredNodes().stream().distinct().toList())
+                .excludedNodes(given.excludedNodes().stream().distinct().toList())
+                .build();
         JobSpec filled = spec.withResources(request);
         var usable = new ArrayList<Partition>();
         var refusals = new ArrayList<Refusal>();
@@ -58,7 +61,7 @@ sealed interface Feasibility {
         }
         return new Possible(
                 filled.withPartitions(usable.stream().map(Partition::name).toList()),
-                requested(request, state.site().nodesOf(usable.getFirst().name())),
+                requested(state, request, usable.getFirst()),
                 refusals.stream()
                         .map(refusal -> "A partition was left out. " + refusal.cause())
                         .toList());
@@ -78,11 +81,12 @@ sealed interface Feasibility {
         return new MemoryRequest(size, MemoryRequest.Per.CPU);
     }
 
-    private static Totals requested(ResourceRequest request, List<NodeSpec> nodes) {
+    private static Totals requested(ClusterState state, ResourceRequest request, Partition partition) {
+        List<NodeSpec> nodes = state.site().nodesOf(partition.name());
         ResourceRequest least =
                 request.with().exclusive(false).fewestNodes(true).build();
         return Placer.place(Demand.of(least, 0), nodes, NodeSpec::capacity)
-                .or(() -> Placer.place(Demand.of(request, 0), nodes, NodeSpec::capacity))
+                .or(() -> Placer.place(Demand.of(request, partition.maxNodes()), nodes, NodeSpec::capacity))
                 .orElseThrow()
                 .totals();
     }

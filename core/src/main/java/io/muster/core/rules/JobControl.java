@@ -62,8 +62,8 @@ public final class JobControl {
         JobFilter filter = request.jobs();
         var failures = new ArrayList<Reply.Failure>();
         if (filter.jobs().isEmpty()) {
-            List<Job> jobs = tx.state().jobs().select(filter).stream()
-                    .filter(job -> !job.ended() && control.mayTouch(job))
+            List<Job> jobs = tx.state().jobs().unfinished().stream()
+                    .filter(job -> control.mayTouch(job) && filter.matchesApartFromId(job))
                     .toList();
             failures.addAll(control.actOn(jobs, null));
         }
@@ -147,6 +147,13 @@ public final class JobControl {
     private Optional<Refusal> send(Job job, Signal signal, SignalTarget target) {
         if (job.pending()) {
             return notStarted(job);
+        }
+        if (job.state() instanceof JobState.Suspended) {
+            // SIGCONT would undo what only an administrator may.
+            return refuse(
+                    ErrorCode.NOT_RUNNING,
+                    "Job %s is suspended, and takes no signal.".formatted(job.label()),
+                    "Send it once an administrator has resumed the job.");
         }
         String node = job.run().orElseThrow().allocation().first().node();
         if (!requireNonNull(tx.state().nodes().get(node)).responding()) {

@@ -152,8 +152,7 @@ final class JobUpdate {
             case JobChange.GpusPerNode(var gpus) -> reshape(request.withGpusPerNode(gpus));
             case JobChange.Features(var constraint) -> reshape(request.withConstraint(constraint));
             case JobChange.Prefer(var constraint) -> reshape(request.withPreference(constraint));
-            case JobChange.RequiredNodes(var names) ->
-                reshape(request.withRequiredNodes(names.stream().distinct().toList()));
+            case JobChange.RequiredNodes(var names) -> reshape(request.withRequiredNodes(names));
             case JobChange.ExcludedNodes(var names) -> reshape(request.withExcludedNodes(names));
             case JobChange.Exclusive(var wholeNodes) -> reshape(request.withExclusive(wholeNodes));
             case JobChange.WorkDir(var path) -> whilePending(spec.withBatch(batch.withWorkDir(path)));

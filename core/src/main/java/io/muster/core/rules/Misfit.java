@@ -15,8 +15,10 @@ import io.muster.core.schedule.Placer;
 import io.muster.core.schedule.Size;
 import io.muster.core.value.HostList;
 import io.muster.core.value.MemorySize;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -52,8 +54,9 @@ final class Misfit {
     }
 
     private Optional<Refusal> nodeCount() {
+        Set<String> inside = new HashSet<>(partition.nodes());
         List<String> outside = request.requiredNodes().stream()
-                .filter(name -> !partition.nodes().contains(name))
+                .filter(name -> !inside.contains(name))
                 .toList();
         if (!outside.isEmpty()) {
             return refuse(

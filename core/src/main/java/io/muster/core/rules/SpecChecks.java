@@ -74,6 +74,7 @@ final class SpecChecks {
                         spec.qos(),
                         spec.wckey(),
                         spec.comment(),
+                        spec.adminComment(),
                         spec.mailUser(),
                         batch.workDir(),
                         batch.input(),

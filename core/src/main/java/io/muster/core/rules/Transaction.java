@@ -10,12 +10,14 @@ import io.muster.core.job.JobId;
 import io.muster.core.node.Node;
 import io.muster.core.node.Partition;
 import io.muster.core.state.ClusterState;
+import io.muster.core.state.JobTable;
 import io.muster.core.user.Identity;
 import io.muster.core.value.IndexSet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,6 @@ public final class Transaction {
     private final List<Change> changes = new ArrayList<>();
     private final List<Job> moved = new ArrayList<>();
     private ClusterState state;
-    private int movesSeen;
 
     /**
      * Begins a decision.
@@ -45,8 +46,14 @@ public final class Transaction {
 
     /** Passes on to dependent jobs what has happened, and returns everything that changed. */
     public List<Change> finish() {
-        while (movesSeen < moved.size()) {
-            Dependencies.parentMoved(this, moved.get(movesSeen++));
+        // Oldest first, so that a job is looked at once however many of its parents have moved.
+        var waiters = new TreeSet<JobId>();
+        while (!moved.isEmpty() || !waiters.isEmpty()) {
+            waiters.addAll(Dependencies.waitingFor(state, moved));
+            moved.clear();
+            if (!waiters.isEmpty()) {
+                Dependencies.review(this, job(waiters.removeFirst()), JobTable.EMPTY);
+            }
         }
         return changes;
     }
@@ -61,9 +68,14 @@ public final class Transaction {
 
     /** Lets an event happen to a job, and returns the job as it is then. */
     Job apply(Job job, JobEvent event) {
+        changes.add(new Change.Logged(new JobEvent.Logged(job.id(), now, actor, event)));
+        return applyUnlogged(job, event);
+    }
+
+    /** The same, for an event that is not worth a line in the job's history. */
+    Job applyUnlogged(Job job, JobEvent event) {
         Job next = job.after(event, now);
         put(next);
-        changes.add(new Change.Logged(new JobEvent.Logged(job.id(), now, actor, event)));
         if (next.status() != job.status()
                 || !next.spec().name().equals(job.spec().name())) {
             moved.add(job);

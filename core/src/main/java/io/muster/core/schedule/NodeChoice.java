@@ -91,7 +91,8 @@ final class NodeChoice {
         List<NodeSpec> row = nodes.stream()
                 .sorted(Comparator.comparing(NodeSpec::name, HostList.ORDER))
                 .toList();
-        for (int start = 0; start < row.size(); start++) {
+        int start = 0;
+        while (start < row.size()) {
             chosen.clear();
             pieces = 0;
             gpus = 0;
@@ -105,6 +106,8 @@ final class NodeChoice {
                     return true;
                 }
             }
+            // No part of a row will do where the whole of it would not.
+            start += chosen.size() < allowed.max() ? chosen.size() + 1 : 1;
         }
         return false;
     }

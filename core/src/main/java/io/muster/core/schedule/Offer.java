@@ -7,14 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The most that one node can take of a chunk: pieces, and GPUs where those are counted over the whole chunk. */
 record Offer(NodeSpec node, Resources free, int pieces, int gpus) {
+    /** Even under {@code --overcommit}, so that the tasks of a job on any real cluster can be counted in an int. */
+    private static final int MOST_PIECES = 16_384;
+
     /** Null if it cannot take even the least. */
     static @Nullable Offer of(Chunk chunk, NodeSpec node, Resources free) {
         Size size = chunk.size();
         Chunk.Spread spread = chunk.spread();
         int least = spread.each().min();
-        int most = spread.mostPerSocket() == 0
-                ? spread.each().max()
-                : (int) Math.min(spread.each().max(), (long) spread.mostPerSocket() * node.sockets());
+        long bySocket = spread.mostPerSocket() == 0 ? MOST_PIECES : (long) spread.mostPerSocket() * node.sockets();
+        int most = (int) Math.min(Math.min(spread.each().max(), MOST_PIECES), bySocket);
         if (most < least || !size.fits(node, free, least, size.gpusFor(least))) {
             return null;
         }

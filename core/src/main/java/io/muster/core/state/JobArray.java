@@ -19,6 +19,7 @@ import org.pcollections.TreePSet;
  * @param folded the records of several
  * @param unfinished how many records have not ended
  * @param active how many tasks hold nodes
+ * @param known every task that has been seen, in whatever state
  * @param worst the highest exit of any task
  */
 @RecordBuilder
@@ -28,6 +29,7 @@ public record JobArray(
         int unfinished,
         int active,
         int throttle,
+        IndexSet known,
         IndexSet waiting,
         IndexSet succeeded,
         IndexSet failed,
@@ -40,6 +42,7 @@ public record JobArray(
             0,
             0,
             0,
+            IndexSet.EMPTY,
             IndexSet.EMPTY,
             IndexSet.EMPTY,
             IndexSet.EMPTY,
@@ -65,6 +68,7 @@ public record JobArray(
                 .unfinished(unfinished + 1)
                 .active(job.active() ? active + 1 : active)
                 .throttle(part.throttle())
+                .known(known.plus(part.tasks()))
                 .waiting(job.pending() ? waiting.plus(part.tasks()) : waiting)
                 .succeeded(succeeded.minus(part.tasks()))
                 .failed(failed.minus(part.tasks()))
@@ -83,10 +87,11 @@ public record JobArray(
     }
 
     JobArray plusOutcome(Job job, ArrayPart part) {
+        JobArray array = withKnown(known.plus(part.tasks()));
         if (job.status() == Status.COMPLETED) {
-            return withSucceeded(succeeded.plus(part.tasks()));
+            return array.withSucceeded(succeeded.plus(part.tasks()));
         }
         Exit exit = Progress.of(job).exit();
-        return withFailed(failed.plus(part.tasks())).withWorst(exit.status() > worst.status() ? exit : worst);
+        return array.withFailed(failed.plus(part.tasks())).withWorst(exit.status() > worst.status() ? exit : worst);
     }
 }

@@ -19,6 +19,7 @@ import org.pcollections.TreePSet;
 public final class JobIndexes {
     static final JobIndexes EMPTY = new JobIndexes(
             SetIndex.<JobId, JobId>empty(),
+            SetIndex.<JobId, JobId>empty(),
             SetIndex.<Name, Namesake>empty(),
             TreePSet.<Moment>empty(),
             TreePSet.<Moment>empty(),
@@ -26,6 +27,7 @@ public final class JobIndexes {
             HashTreePMap.empty());
 
     private final SetIndex<JobId, JobId> dependants;
+    private final SetIndex<JobId, JobId> singletons;
     private final SetIndex<Name, Namesake> namesakes;
     private final PSortedSet<Moment> alarms;
     private final PSortedSet<Moment> endings;
@@ -34,12 +36,14 @@ public final class JobIndexes {
 
     private JobIndexes(
             SetIndex<JobId, JobId> dependants,
+            SetIndex<JobId, JobId> singletons,
             SetIndex<Name, Namesake> namesakes,
             PSortedSet<Moment> alarms,
             PSortedSet<Moment> endings,
             PMap<Long, Integer> unfinishedByUser,
             PMap<Long, JobId> byRequest) {
         this.dependants = dependants;
+        this.singletons = singletons;
         this.namesakes = namesakes;
         this.alarms = alarms;
         this.endings = endings;
@@ -60,10 +64,15 @@ public final class JobIndexes {
         return dependants.get(parent);
     }
 
-    /** Of the unfinished jobs with this one's owner and name, the one that a singleton must wait for longest. */
+    /** The records of a job or an array that still wait to be the first of their name. */
+    public SortedSet<JobId> singletonsOf(JobId lead) {
+        return singletons.get(lead);
+    }
+
+    /** Of the unfinished jobs and arrays with this one's owner and name, the one whose turn it is. */
     public Optional<JobId> firstNamesake(Job job) {
         SortedSet<Namesake> jobs = namesakes.get(Name.of(job));
-        return jobs.isEmpty() ? Optional.empty() : Optional.of(jobs.first().job());
+        return jobs.isEmpty() ? Optional.empty() : Optional.of(jobs.first().lead());
     }
 
     /** The earliest time at which some job needs attention. */
@@ -93,6 +102,7 @@ public final class JobIndexes {
         if (job.state() instanceof JobState.Ended end) {
             return new JobIndexes(
                     dependants,
+                    singletons,
                     namesakes,
                     alarms,
                     with(endings, new Moment(end.at(), job.id()), present),
@@ -100,14 +110,18 @@ public final class JobIndexes {
                     requests);
         }
         SetIndex<JobId, JobId> waiting = dependants;
+        SetIndex<JobId, JobId> alone = singletons;
         for (Condition condition : job.gate().dependency().conditions()) {
-            if (condition.parent() != null && !condition.failed()) {
+            if (condition.parent() == null) {
+                alone = alone.with(job.leadId(), job.id(), present);
+            } else if (!condition.failed()) {
                 waiting = waiting.with(condition.parent().id(), job.id(), present);
             }
         }
         Identity user = job.origin().user();
         return new JobIndexes(
                 waiting,
+                alone,
                 namesakes.with(Name.of(job), new Namesake(job.pending(), job.leadId(), job.id()), present),
                 Alarms.next(job)
                         .map(at -> with(alarms, new Moment(at, job.id()), present))

@@ -74,7 +74,7 @@ public final class JobTable {
             Job job = tasks == null ? find(ref.id()) : null;
             return job == null ? List.of() : List.of(job);
         }
-        Stream<JobId> singles = tasks == null
+        Stream<JobId> singles = tasks == null || tasks.size() > array.singles().size()
                 ? array.singles().values().stream()
                 : tasks.stream().filter(array.singles()::containsKey).mapToObj(array.singles()::get);
         return Stream.concat(singles, array.folded().stream())
@@ -103,7 +103,7 @@ public final class JobTable {
         return selected;
     }
 
-    /** Null if nothing is known of them. */
+    /** Null if nothing is known of them. Indices that the array does not have are passed over. */
     public @Nullable Progress progress(JobRef ref) {
         JobArray array = arrays.get(ref.id());
         IndexSet tasks = ref.tasks();
@@ -114,8 +114,8 @@ public final class JobTable {
         if (tasks == null) {
             return Progress.of(array);
         }
-        IndexSet unseen = tasks.minus(array.waiting()).minus(array.succeeded()).minus(array.failed());
-        return unseen.stream().allMatch(array.singles()::containsKey) ? Progress.of(array, tasks) : null;
+        IndexSet existing = tasks.within(array.known());
+        return existing.isEmpty() ? null : Progress.of(array, existing);
     }
 
     JobTable with(Job job, boolean present) {

@@ -63,8 +63,11 @@ public final class IndexSet {
                 throw new BadInputException(
                         "'%s' goes past %d indices, the most there can be. Use fewer.".formatted(part, LARGEST));
             }
-            for (int index = first; index <= last; index += step) {
-                bits.add(index);
+            if (step == 1) {
+                bits.add(first, last + 1L);
+            } else {
+                IntStream.iterate(first, index -> index <= last, index -> index + step)
+                        .forEach(bits::add);
             }
         }
         return new IndexSet(bits);
