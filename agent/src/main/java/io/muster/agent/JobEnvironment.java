@@ -92,7 +92,8 @@ final class JobEnvironment {
     }
 
     private void tasks(ResourceRequest request, Allocation allocation) {
-        if (request.tasks() > 0 || request.tasksPerNode() > 0 || request.tasksPerGpu() > 0) {
+        boolean countedByGpus = request.tasksPerGpu() > 0 || (request.gpus() != null && request.gpusPerTask() != null);
+        if (request.tasks() > 0 || request.tasksPerNode() > 0 || countedByGpus) {
             int tasks = allocation.totals().tasks();
             set("SLURM_NTASKS", tasks);
             set("SLURM_NPROCS", tasks);
@@ -119,7 +120,7 @@ final class JobEnvironment {
 
     private void gpus(ResourceRequest request, IndexSet held, NodeSpec node) {
         set("SLURM_GPUS", request.gpus());
-        set("SLURM_GPUS_PER_NODE", request.gpusPerNode());
+
         set("SLURM_GPUS_PER_TASK", request.gpusPerTask());
         setCount("SLURM_CPUS_PER_GPU", request.cpusPerGpu());
         setCount("SLURM_GPUS_ON_NODE", held.size());

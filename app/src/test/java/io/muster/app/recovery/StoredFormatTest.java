@@ -41,7 +41,7 @@ import tools.jackson.databind.json.JsonMapper;
  * the format comes with a migration that keeps these tests passing, and with a further sample for what is new.
  */
 class StoredFormatTest {
-    private static final List<String> SAMPLES = List.of("v1");
+    private static final List<String> SAMPLES = List.of("v1", "v1-requeue-hold");
 
     private static final Map<String, Class<?>> DOCUMENTS = Map.of(
             "SELECT doc FROM job", Job.class,
@@ -73,7 +73,7 @@ class StoredFormatTest {
                             "5|root|NODE_FAIL|0:0",
                             "6|root|REQUEUED|0:0",
                             "6|root|TIMEOUT|0:0",
-                            "7|root|DEADLINE|0:0",
+                            "7|root|DEADLINE|1:0",
                             "8|root|RUNNING|0:0",
                             "9|root|SUSPENDED|0:0",
                             "10|root|CANCELLED by 0|0:0",

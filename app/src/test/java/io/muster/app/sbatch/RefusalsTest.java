@@ -69,10 +69,11 @@ class RefusalsTest extends SimulatedTest {
     }
 
     @Test
-    void awayFromATerminalOnlySlurmsLineIsPrinted() {
-        assertThat(cluster.run("sbatch -c5 --wrap true").err())
-                .isEqualTo(
-                        "sbatch: error: Batch job submission failed: Requested node configuration is not available\n");
+    void awayFromATerminalOnlySlurmsLinesArePrinted() {
+        assertThat(cluster.run("sbatch -c5 --wrap true").err()).isEqualTo("""
+                        sbatch: error: CPU count per node can not be satisfied
+                        sbatch: error: Batch job submission failed: Requested node configuration is not available
+                        """);
     }
 
     @Test

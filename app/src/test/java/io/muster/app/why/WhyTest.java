@@ -92,8 +92,9 @@ class WhyTest extends SimulatedTest {
 
         assertThat(why("1").lines().filter(line -> !line.isEmpty()))
                 .satisfiesExactly(
-                        failed -> assertThat(failed).startsWith("Job 1_1 (wrap), like 1 more of its array, failed"),
-                        running -> assertThat(running).contains("like 2 more", "has been running"),
+                        failed ->
+                                assertThat(failed).startsWith("Job 1_1 (wrap), like 1 other task of its array, failed"),
+                        running -> assertThat(running).contains("like 2 other tasks", "has been running"),
                         waiting -> assertThat(waiting).contains("Job 1_6 ", "only 3 tasks at once"));
     }
 
@@ -104,7 +105,7 @@ class WhyTest extends SimulatedTest {
 
         var explanation = JsonMapper.shared().readTree(why("1 --json")).get(0);
         assertThat(explanation.get("state").asString()).isEqualTo("CANCELLED");
-        assertThat(explanation.get("cause").asString()).isEqualTo("was cancelled before it started, by root");
+        assertThat(explanation.get("cause").asString()).isEqualTo("was cancelled before it started by root");
     }
 
     @Test

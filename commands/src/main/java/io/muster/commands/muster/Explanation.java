@@ -62,7 +62,9 @@ record Explanation(
     }
 
     String sentence() {
-        String others = count > 1 && !job.contains("[") ? ", like %d more of its array,".formatted(count - 1) : "";
+        String others = count > 1 && !job.contains("[")
+                ? ", like %s of its array,".formatted(RunWords.counted(count - 1, "other task"))
+                : "";
         return Texts.printable(
                 "Job %s (%s)%s %s%s".formatted(job, name, others, cause, advice.isEmpty() ? "." : "; " + advice));
     }

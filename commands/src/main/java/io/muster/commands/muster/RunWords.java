@@ -58,13 +58,16 @@ final class RunWords {
         return switch (state) {
             case JobState.Running _ ->
                 new Words(
-                        "has been running on %s for %s, with a time limit of %s"
-                                .formatted(nodes, elapsed, view.limit()),
+                        "has been running on %s for %s, with %s"
+                                .formatted(
+                                        nodes,
+                                        elapsed,
+                                        view.limit().unlimited() ? "no time limit" : "a time limit of " + view.limit()),
                         advice);
             case JobState.Suspended _ ->
                 new Words(
                         "was suspended by an administrator after " + elapsed,
-                        "one can let it go on with: scontrol resume " + job.label());
+                        "ask one to run: scontrol resume " + job.label());
             case JobState.Completing completing ->
                 new Words(
                         "is being %s %s, and its processes on %s have yet to end"
@@ -94,8 +97,10 @@ final class RunWords {
                 new Words("ran out of time at its limit of " + view.limit(), moreTime(requireNonNull(end.run())));
             case CANCELLED ->
                 new Words(
-                        "was cancelled " + (end.run() == null ? "before it started, " : "after " + elapsed + ", ")
-                                + byOrBecause(verdict),
+                        "was cancelled %s %s"
+                                .formatted(
+                                        end.run() == null ? "before it started" : "after " + elapsed,
+                                        byOrBecause(verdict)),
                         "");
             case DEADLINE ->
                 new Words(

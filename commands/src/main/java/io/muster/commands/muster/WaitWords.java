@@ -17,6 +17,7 @@ import io.muster.core.job.JobRef;
 import io.muster.core.node.NodeStatus;
 import io.muster.core.resource.Totals;
 import io.muster.core.value.HostList;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +28,9 @@ import java.util.stream.Stream;
 /** Why a job has not started. */
 final class WaitWords {
     private static final int MOST_NAMED = 5;
+
+    /** The plan takes a job without a limit to run for a year, so a start that far off is no forecast. */
+    private static final Duration FORESEEABLE = Duration.ofDays(180);
 
     private final Shell shell;
     private final JobView view;
@@ -45,7 +49,7 @@ final class WaitWords {
     Words words() {
         String partition = view.partition();
         return switch (view.reason().code()) {
-            case JOB_HELD_USER -> new Words("is on hold", "let it run with: scontrol release " + id);
+            case JOB_HELD_USER, REQUEUED_HELD -> new Words("is on hold", "let it run with: scontrol release " + id);
             case JOB_HELD_ADMIN ->
                 new Words("is held by an administrator" + holder(), "ask one to run: scontrol release " + id);
             case DEPENDENCY ->
@@ -66,8 +70,9 @@ final class WaitWords {
                         "start it now with: " + update + " StartTime=now");
             case JOB_ARRAY_TASK_LIMIT ->
                 new Words(
-                        "waits because its array may run only %d tasks at once"
-                                .formatted(requireNonNull(job.array()).throttle()),
+                        "waits because its array may run only %s at once"
+                                .formatted(RunWords.counted(
+                                        requireNonNull(job.array()).throttle(), "task")),
                         "allow more with: scontrol update JobId=%s ArrayTaskThrottle=N".formatted(job.leadId()));
             case PARTITION_DOWN, PARTITION_INACTIVE ->
                 new Words(
@@ -102,8 +107,12 @@ final class WaitWords {
                 new Words(
                         "waits behind jobs that came first or have a higher priority in partition %s%s"
                                 .formatted(partition, expected()),
-                        "a time limit below %s may let it slip into a gap: %s TimeLimit=TIME"
-                                .formatted(view.limit(), update));
+                        "%s may let it slip into a gap: %s TimeLimit=TIME"
+                                .formatted(
+                                        view.limit().unlimited()
+                                                ? "a time limit"
+                                                : "a time limit below " + view.limit(),
+                                        update));
             case NONE, NON_ZERO_EXIT_CODE, JOB_LAUNCH_FAILURE, TIME_LIMIT, DEADLINE, NODE_DOWN, OUT_OF_MEMORY ->
                 new Words("is about to start", "");
         };
@@ -125,6 +134,9 @@ final class WaitWords {
     private String needs() {
         Totals totals = job.requested();
         String nodes = RunWords.counted(totals.nodes(), job.spec().resources().exclusive() ? "whole node" : "node");
+        if (job.spec().resources().exclusive()) {
+            return nodes;
+        }
         String gpus = totals.gpus() == 0 ? "" : ", " + RunWords.counted(totals.gpus(), "GPU");
         return "%s%s and %s of memory on %s"
                 .formatted(RunWords.counted(totals.cpus(), "CPU"), gpus, totals.memory(), nodes);
@@ -132,6 +144,9 @@ final class WaitWords {
 
     private String expected() {
         JobView.Forecast forecast = view.forecast();
+        if (forecast != null && forecast.start().isAfter(shell.now().plus(FORESEEABLE))) {
+            return ". When it will start cannot be told, since a job ahead has no time limit or a very long one";
+        }
         return forecast == null
                 ? ""
                 : ". Going by the time limits of the jobs ahead, it should start by %s on %s"
@@ -182,7 +197,7 @@ final class WaitWords {
             case AFTER ->
                 condition.delayMinutes() == 0
                         ? "to start"
-                        : "to have started " + RunWords.counted(condition.delayMinutes(), "minute") + " ago";
+                        : "to start and %s to pass".formatted(RunWords.counted(condition.delayMinutes(), "minute"));
             case AFTERANY, SINGLETON -> "to end";
             case AFTEROK -> "to succeed";
             case AFTERNOTOK -> "to fail";

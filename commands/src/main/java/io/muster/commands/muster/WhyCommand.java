@@ -20,7 +20,6 @@ final class WhyCommand implements Command {
             "muster why",
             """
             JOB...
-
             Says why a job waits or how it ended, and what to do about it.""",
             1,
             List.of(Option.of(

@@ -156,9 +156,7 @@ public final class OptionTable<T> {
         if (line.has("help")) {
             shell.print(help());
         } else if (line.has("usage")) {
-            shell.println("Usage: %s [OPTIONS] %s"
-                    .formatted(command, usage.lines().findFirst().orElse(""))
-                    .strip());
+            shell.println(usageLine());
         } else if (line.has("version")) {
             printVersion(shell);
         } else {
@@ -173,7 +171,8 @@ public final class OptionTable<T> {
     }
 
     public String help() {
-        var help = new StringBuilder("Usage: %s [OPTIONS] %s\n\nOptions:\n".formatted(command, usage.stripTrailing()));
+        var help = new StringBuilder("%s\n\n%s\n\nOptions:\n"
+                .formatted(usageLine(), usage.substring(usage.indexOf('\n') + 1).strip()));
         for (Option<T> option : options) {
             if (option.support() == Option.Support.HONOURED) {
                 String left = (option.letter() == 0 ? "      " : "  ") + option.synopsis();
@@ -184,6 +183,12 @@ public final class OptionTable<T> {
             }
         }
         return help.toString();
+    }
+
+    private String usageLine() {
+        return "Usage: %s [OPTIONS] %s"
+                .formatted(command, usage.lines().findFirst().orElse(""))
+                .strip();
     }
 
     private Optional<Given<T>> fromEnvironment(Shell shell, String prefix, Option<T> option) {

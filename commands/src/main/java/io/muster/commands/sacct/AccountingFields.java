@@ -90,8 +90,8 @@ final class AccountingFields {
     private static final List<AccountingField> UNUSED = List.of(
             fixed("AssocID", 7, "0", "0"),
             fixed("BlockID", 16, "", ""),
-            fixed("ConsumedEnergy", 14, "", "0"),
-            fixed("ConsumedEnergyRaw", 17, "", "0"),
+            fixed("ConsumedEnergy", 14, "0", "0"),
+            fixed("ConsumedEnergyRaw", 17, "0", "0"),
             fixed("Container", 19, "", ""),
             fixed("DBIndex", -10, "0", "0"),
             fixed("DerivedExitCode", 15, "0:0", ""),

@@ -55,7 +55,8 @@ final class Search {
                 options.accounts,
                 options.qos,
                 options.wckeys,
-                options.nodes == null ? Set.of() : new HashSet<>(Lookups.hosts(shell, options.nodes)));
+                options.nodes == null ? Set.of() : new HashSet<>(Lookups.hosts(shell, options.nodes)),
+                true);
         if (options.clusters != null) {
             Lookups.cluster(shell, options.clusters);
         }

@@ -33,6 +33,9 @@ final class DirectiveWords {
         while (at < text.length() && text.charAt(at) != '#') {
             if (separates(text.charAt(at))) {
                 at++;
+            } else if (text.substring(at).stripTrailing().equals("\\")) {
+                warn.accept("a backslash does not continue a directive. Start the next line with #SBATCH.");
+                break;
             } else {
                 words.add(word());
             }

@@ -31,7 +31,8 @@ final class Exports {
     /** Also turns on the login environment where the list leaves the job without one. */
     static Bytes of(SbatchOptions options) {
         boolean nested = options.shell.variable("SLURM_JOB_ID").isPresent();
-        if (!nested && options.export == null && options.exportFile == null && options.variables.isEmpty()) {
+        boolean chosen = options.export != null || options.exportFile != null || options.batch.loginEnvironment();
+        if (!nested && !chosen && options.variables.isEmpty()) {
             return options.shell.invocation().rawEnvironment();
         }
         return new Exports(options).build(nested);
@@ -65,6 +66,9 @@ final class Exports {
         }
         if (options.export != null) {
             passed.put("SLURM_EXPORT_ENV", list);
+        }
+        if (options.batch.loginEnvironment() || (options.export != null && !list.equalsIgnoreCase("ALL"))) {
+            passed.put("SLURM_GET_USER_ENV", "1");
         }
         options.variables.forEach(
                 (name, value) -> passed.put(name, Bytes.ofUtf8(value).raw()));

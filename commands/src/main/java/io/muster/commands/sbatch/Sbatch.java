@@ -33,13 +33,17 @@ public final class Sbatch implements Command {
     private static int submit(Shell shell, Submission submission) {
         SbatchOptions options = submission.options;
         JobId job = submission.send();
-        if (options.parsable) {
-            shell.println(options.cluster == null ? job.toString() : job + ";" + options.cluster);
-        } else if (!options.quiet) {
-            shell.println(
-                    "Submitted batch job " + job + (options.cluster == null ? "" : " on cluster " + options.cluster));
+        if (!options.quiet) {
+            shell.println(announcement(options, job));
         }
         return options.wait ? await(shell, job) : 0;
+    }
+
+    private static String announcement(SbatchOptions options, JobId job) {
+        if (options.parsable) {
+            return options.cluster == null ? job.toString() : job + ";" + options.cluster;
+        }
+        return "Submitted batch job " + job + (options.cluster == null ? "" : " on cluster " + options.cluster);
     }
 
     private static int await(Shell shell, JobId job) {

@@ -68,6 +68,7 @@ final class SbatchOptions {
     boolean testOnly;
     boolean ignoreForeign;
     private MemoryRequest.@Nullable Per memoryInThisSource;
+    private boolean cpusInThisSource;
 
     SbatchOptions(Shell shell, String name) {
         this.shell = shell;
@@ -76,9 +77,19 @@ final class SbatchOptions {
         batch = BatchBuilder.builder(defaults.batch()).umask(shell.invocation().umask());
     }
 
-    /** Ways of asking for memory clash only within one source; a later source replaces an earlier one. */
+    /** Ways of asking for memory or CPUs clash only within one source; a later source replaces an earlier one. */
     void nextSource() {
         memoryInThisSource = null;
+        cpusInThisSource = false;
+    }
+
+    /** One of the two counts is zero. */
+    void cpus(int perTask, int perGpu) {
+        if (cpusInThisSource && (perGpu > 0) != (resources.cpusPerGpu() > 0)) {
+            throw shell.error("--cpus-per-gpu is mutually exclusive with --cpus-per-task", "Keep one of them.");
+        }
+        cpusInThisSource = true;
+        resources.cpusPerTask(perTask).cpusPerGpu(perGpu);
     }
 
     void memory(String size, MemoryRequest.Per per) {

@@ -20,6 +20,7 @@ import io.muster.core.resource.MemoryRequest.Per;
 import io.muster.core.value.MemorySize;
 import io.muster.core.value.TimeLimit;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ final class SbatchTable {
             row(
                             "-A, --account=NAME",
                             "Record an account, which partitions may allow or deny",
-                            (o, v) -> o.spec.account(orNull(v)))
+                            (o, v) -> o.spec.account(orNull(v.toLowerCase(Locale.ROOT))))
                     .from("SBATCH_ACCOUNT"),
             row("-q, --qos=NAME", "Record a QOS; it sets no limit or priority", (o, v) -> o.spec.qos(orNull(v)))
                     .from("SBATCH_QOS"),
@@ -93,12 +94,7 @@ final class SbatchTable {
     private static final List<Option<SbatchOptions>> RESOURCES = List.of(
             row("-N, --nodes=MIN[-MAX]", "Number of nodes", (o, v) -> o.resources.nodes(Values.nodes(v))),
             row("-n, --ntasks|tasks=N", "Number of tasks", (o, v) -> o.resources.tasks(positive("ntasks", v))),
-            row(
-                    "-c, --cpus-per-task=N",
-                    "CPUs for each task",
-                    (o, v) -> o.resources
-                            .cpusPerTask(positive("cpus-per-task", v))
-                            .cpusPerGpu(0)),
+            row("-c, --cpus-per-task=N", "CPUs for each task", (o, v) -> o.cpus(positive("cpus-per-task", v), 0)),
             row(
                     "--ntasks-per-node|tasks-per-node=N",
                     "Tasks on each node; with --ntasks, the most",
@@ -144,12 +140,7 @@ final class SbatchTable {
                 o.gpusPerSocket = gpus(v);
                 o.variables.put("SLURM_GPUS_PER_SOCKET", v);
             }),
-            row(
-                            "--cpus-per-gpu=N",
-                            "CPUs for each GPU",
-                            (o, v) -> o.resources
-                                    .cpusPerGpu(positive("cpus-per-gpu", v))
-                                    .cpusPerTask(0))
+            row("--cpus-per-gpu=N", "CPUs for each GPU", (o, v) -> o.cpus(0, positive("cpus-per-gpu", v)))
                     .from("SBATCH_CPUS_PER_GPU"),
             row(
                     "--tmp=SIZE",
@@ -175,12 +166,12 @@ final class SbatchTable {
                     "--prefer=FEATURES",
                     "Nodes with these features if they are free",
                     (o, v) -> o.resources.preference(constraint(v))),
-            row("-w, --nodelist=HOSTS", "Include these nodes", (o, v) -> o.resources.requiredNodes(hosts(o, v))),
+            row("-w, --nodelist=HOSTS", "Include these nodes", (o, v) -> o.resources.requiredNodes(Values.hosts(o, v))),
             row(
                     "-F, --nodefile=FILE",
                     "Include the nodes in this file",
-                    (o, v) -> o.resources.requiredNodes(hosts(o, v.contains("/") ? v : "./" + v))),
-            row("-x, --exclude=HOSTS", "Avoid these nodes", (o, v) -> o.resources.excludedNodes(hosts(o, v))),
+                    (o, v) -> o.resources.requiredNodes(Values.nodeFile(o, v))),
+            row("-x, --exclude=HOSTS", "Avoid these nodes", (o, v) -> o.resources.excludedNodes(Values.hosts(o, v))),
             row("--contiguous", "Nodes that are neighbours in the partition", (o, _) -> o.resources.contiguous(true)),
             row("--spread-job", "As many nodes as there are tasks, evenly loaded", (o, _) -> o.resources.spread(true))
                     .from("SBATCH_SPREAD_JOB"),
@@ -199,7 +190,7 @@ final class SbatchTable {
                             "Only nodes with this many threads a core; 1 takes whole cores",
                             Values::threadsPerCore)
                     .from("SBATCH_THREADS_PER_CORE"),
-            row("-B, --extra-node-info=S[:C[:T]]", "The three above at once", Values::topology),
+            row("-B, --extra-node-info=S[:C[:T]]", "The fewest sockets, cores and threads at once", Values::topology),
             row("-m, --distribution=METHOD", "Set SLURM_DISTRIBUTION in the job", Values::distribution)
                     .from("SBATCH_DISTRIBUTION"),
             row("--gpu-bind=METHOD", "Set SLURM_GPU_BIND in the job", (o, v) -> o.variables.put("SLURM_GPU_BIND", v))
@@ -267,6 +258,7 @@ final class SbatchTable {
             ignored("--delay-boot=MINUTES", "Nodes are never rebooted for a job"),
             ignored("--extra=TEXT", "It has no meaning in Slurm by default"),
             ignored("--gres-flags=FLAGS", "GPUs are not tied to CPUs"),
+            ignored("-k, --no-kill[=off]", "A job that loses any of its nodes is requeued or ended"),
             ignored("--network=TYPE", "It applies only to Cray and HPE networks"),
             ignored(
                     "-s, --oversubscribe",
@@ -284,7 +276,6 @@ final class SbatchTable {
             refused("--thread-spec=N", "threads cannot be set aside; use --exclusive"),
             refused("-L, --licenses=LIST", "no licences are counted; leave it out"),
             refused("--mcs-label=LABEL", "there are no security labels; use --exclusive"),
-            refused("-k, --no-kill[=off]", "a job that loses a node is requeued or ended; leave it out"),
             refused("--reboot", "nodes are never rebooted for a job; leave it out"),
             refused("--reservation=NAME", "there are no reservations; leave it out"),
             refused("--tres-bind=SPEC", "use --gpu-bind"),
@@ -294,7 +285,6 @@ final class SbatchTable {
             "sbatch",
             """
             [SCRIPT [ARGUMENT...]]
-
             Queues a script, read from stdin if none is named. The command line beats SBATCH_* variables,
             which beat the script's #SBATCH lines.""",
             BAD_OPTION,
@@ -314,9 +304,5 @@ final class SbatchTable {
 
     private static @Nullable Constraint constraint(String value) {
         return value.isBlank() ? null : orRefusal(ErrorCode.INVALID_FEATURE, () -> Constraint.parse(value));
-    }
-
-    private static List<String> hosts(SbatchOptions options, String value) {
-        return Lookups.hosts(options.shell, value).stream().distinct().toList();
     }
 }

@@ -18,6 +18,7 @@ import io.muster.core.job.JobId;
 import io.muster.core.job.JobSpec;
 import io.muster.core.job.Origin;
 import io.muster.core.job.Payload;
+import io.muster.core.node.Partition;
 import io.muster.core.resource.GpuCount;
 import io.muster.core.resource.Range;
 import io.muster.core.resource.ResourceRequest;
@@ -97,7 +98,7 @@ public final class Submission {
                 }
                 yield job;
             }
-            case Reply.Refused(var refusal) -> throw refused(refusal, request.spec());
+            case Reply.Refused(var refusal) -> throw refusedByCluster(refusal);
             case Reply other -> throw new IllegalStateException("not an answer to a submission: " + other);
         };
     }
@@ -146,14 +147,26 @@ public final class Submission {
         return Bytes.ofUtf8(value).raw();
     }
 
-    private static CommandException refused(Refusal refusal, JobSpec spec) {
+    private CommandException refusedByCluster(Refusal refusal) {
         CommandException plain = refused(refusal);
-        if (refusal.code() != ErrorCode.INVALID_PARTITION || spec.partitions().isEmpty()) {
-            return plain;
+        return preface(refusal.code())
+                .map(line ->
+                        new CommandException(1, "sbatch: error: " + line + "\n" + plain.getMessage(), plain.advice()))
+                .orElse(plain);
+    }
+
+    /** The line that Slurm prints before some refusals. */
+    private Optional<String> preface(ErrorCode code) {
+        if (code != ErrorCode.INVALID_PARTITION) {
+            return code.preface();
         }
-        String first =
-                "sbatch: error: invalid partition specified: " + Texts.printable(String.join(",", spec.partitions()));
-        return new CommandException(1, first + "\n" + plain.getMessage(), plain.advice());
+        List<String> known = options.shell.cluster().partitions().stream()
+                .map(Partition::name)
+                .toList();
+        return request.spec().partitions().stream()
+                .filter(name -> !known.contains(name))
+                .findFirst()
+                .map(name -> "invalid partition specified: " + Texts.printable(name));
     }
 
     private static Script readScript(SbatchOptions options, CommandLine<SbatchOptions> line, @Nullable String path) {
@@ -246,9 +259,7 @@ public final class Submission {
         Caller owner = shell.caller();
         String user = options.user;
         if (user != null) {
-            UserDirectory.Login login = shell.users()
-                    .user(user)
-                    .orElseThrow(() -> shell.error("Invalid --uid specification", "There is no user " + user + "."));
+            UserDirectory.Login login = shell.users().user(user).orElseThrow(() -> unknown("uid", "user " + user));
             owner = new Caller(
                     login.user(),
                     login.group(),
@@ -258,13 +269,17 @@ public final class Submission {
         if (group != null) {
             owner = new Caller(
                     owner.user(),
-                    shell.users()
-                            .group(group)
-                            .orElseThrow(() ->
-                                    shell.error("Invalid --gid specification", "There is no group " + group + ".")),
+                    shell.users().group(group).orElseThrow(() -> unknown("gid", "group " + group)),
                     owner.groups());
         }
         return owner.equals(shell.caller()) ? null : owner;
+    }
+
+    private static CommandException unknown(String option, String what) {
+        return new CommandException(
+                SbatchTable.BAD_OPTION,
+                "sbatch: error: Invalid --%s specification".formatted(option),
+                "There is no " + what + ".");
     }
 
     /** For display only: every task of an array carries a copy. */

@@ -2,6 +2,7 @@ package io.muster.commands.sbatch;
 
 import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
+import io.muster.commands.text.Lookups;
 import io.muster.commands.text.Texts;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.Refusal;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The values that only sbatch's options take. */
 final class Values {
     private static final int LARGEST_NICE = 2_147_483_645;
+    private static final int LONGEST_WARNING = 65_535;
     private static final long TOP_PRIORITY = 4_294_967_293L;
     private static final Pattern WARNING =
             Pattern.compile("(?:([RB]{1,2}):)?([^@]+)(?:@(\\d{1,5}))?", Pattern.CASE_INSENSITIVE);
@@ -58,10 +60,18 @@ final class Values {
     }
 
     static void array(SbatchOptions options, String value) {
+        if (value.isEmpty()) {
+            options.tasks = null;
+            options.throttle = 0;
+            return;
+        }
         int percent = value.indexOf('%');
-        String indices = (percent < 0 ? value : value.substring(0, percent)).replaceFirst("^\\[(.*)]$", "$1");
+        String indices = (percent < 0 ? value : value.substring(0, percent))
+                .replaceFirst("^\\[(.*)]$", "$1")
+                // A list that a shell loop has built often ends in a comma.
+                .replaceFirst(",$", "");
         options.tasks = orRefusal(ErrorCode.INVALID_ARRAY, () -> IndexSet.parse(indices));
-        options.throttle = percent < 0
+        options.throttle = percent < 0 || value.endsWith("%")
                 ? 0
                 : orRefusal(ErrorCode.INVALID_ARRAY, () -> Texts.count(value.substring(percent + 1), 0));
     }
@@ -104,12 +114,16 @@ final class Values {
         if (!form.matches()) {
             throw new BadInputException("Write it like USR1@90, or B:USR1@90 to signal the script itself.");
         }
+        int seconds = form.group(3) == null ? 60 : Integer.parseInt(form.group(3));
+        if (seconds > LONGEST_WARNING) {
+            throw new BadInputException("A signal can come at most %d seconds early.".formatted(LONGEST_WARNING));
+        }
         boolean script =
                 form.group(1) != null && form.group(1).toUpperCase(Locale.ROOT).contains("B");
         return new Warning(
                 Signal.parse(form.group(2)),
                 script ? SignalTarget.SCRIPT : SignalTarget.STEPS,
-                Duration.ofSeconds(form.group(3) == null ? 60 : Integer.parseInt(form.group(3))));
+                Duration.ofSeconds(seconds));
     }
 
     /** Whether the value is the first word rather than the second; the first letter is enough. */
@@ -178,7 +192,7 @@ final class Values {
     static void tresPerTask(SbatchOptions options, String value) {
         for (String item : Texts.list(value)) {
             if (item.startsWith("cpu=") || item.startsWith("cpu:")) {
-                options.resources.cpusPerTask(Texts.count(item.substring("cpu=".length()), 1));
+                options.cpus(Texts.count(item.substring("cpu=".length()), 1), 0);
             } else {
                 options.resources.gpusPerTask(GpuCount.parseGres(item).orNone());
             }
@@ -216,6 +230,19 @@ final class Values {
             return folder;
         }
         return path.startsWith("/") ? path : folder + (folder.endsWith("/") ? "" : "/") + path;
+    }
+
+    /** A file of hosts that an earlier command left empty must not mean "anywhere". */
+    static List<String> nodeFile(SbatchOptions options, String file) {
+        List<String> hosts = hosts(options, file.contains("/") ? file : "./" + file);
+        if (hosts.isEmpty()) {
+            throw new BadInputException("The file %s names no nodes.".formatted(file));
+        }
+        return hosts;
+    }
+
+    static List<String> hosts(SbatchOptions options, String listOrFile) {
+        return Lookups.hosts(options.shell, listOrFile).stream().distinct().toList();
     }
 
     static @Nullable String orNull(String value) {

@@ -114,7 +114,11 @@ final class JobBlock {
                 .and("EndTime", time(view.end().orElse(null), UNKNOWN))
                 .and("Deadline", time(spec.deadline(), "N/A"));
         block.line("SuspendTime", time(suspended, "None"))
-                .and("SecsPreSuspend", suspended == null ? 0 : elapsed.toSeconds());
+                .and("SecsPreSuspend", suspended == null ? 0 : elapsed.toSeconds())
+                // Every change starts a pass, so a waiting job has always just been considered.
+                .and(
+                        "LastSchedEval",
+                        time(job.pending() ? session.shell.now() : view.start().orElse(null), UNKNOWN));
     }
 
     private void placement() {

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -40,7 +41,7 @@ final class JobUpdate {
                     "Use[rId]",
                     (update, users) ->
                             update.filter = update.filter.withUsers(Lookups.users(update.session.shell, users))),
-            change("A[ccount]", text -> new JobChange.Account(orNull(text))),
+            change("A[ccount]", text -> new JobChange.Account(orNull(text.toLowerCase(Locale.ROOT)))),
             change("Ad[minComment]", text -> new JobChange.AdminComment(orNull(text))),
             change("Arr[ayTaskThrottle]", text -> new JobChange.Throttle(Texts.count(text, 0))),
             change("Com[ment]", text -> new JobChange.Comment(orNull(text))),

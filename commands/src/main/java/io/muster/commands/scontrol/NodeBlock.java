@@ -45,7 +45,7 @@ final class NodeBlock {
                 .and("FreeMem", load == null ? "N/A" : load.freeMemory().mebibytes())
                 .and("Sockets", spec.sockets())
                 .and("Boards", 1);
-        block.line("State", state(node))
+        block.line("State", node.fullState())
                 .and("ThreadsPerCore", spec.threadsPerCore())
                 .and("TmpDisk", spec.tmpDisk().mebibytes())
                 .and("Weight", spec.weight())
@@ -78,23 +78,6 @@ final class NodeBlock {
         if (gpus != null && gpus.simulated()) {
             block.line("GPUs", "simulated");
         }
-    }
-
-    private static String state(NodeView node) {
-        return baseState(node)
-                + (node.completing() ? "+COMPLETING" : "")
-                + (node.status().drain() ? "+DRAIN" : "")
-                + (node.responding() ? "" : "+NOT_RESPONDING");
-    }
-
-    private static String baseState(NodeView node) {
-        if (node.status().down()) {
-            return "DOWN";
-        }
-        if (node.used().cpus() == 0) {
-            return "IDLE";
-        }
-        return node.used().cpus() < node.spec().cpus() ? "MIXED" : "ALLOCATED";
     }
 
     private static String tres(Resources resources, String billing) {

@@ -3,8 +3,9 @@ package io.muster.commands.scontrol;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.Request;
 import io.muster.core.value.HostList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code scontrol update NodeName=...}. */
@@ -67,17 +68,30 @@ final class NodeUpdate {
         if (nodes.isEmpty()) {
             throw Session.abort("slurm_update error: " + ErrorCode.INVALID_NODE_NAME.text(), "NodeName is empty.");
         }
-        session.request(new Request.UpdateNodes(
-                skipNodesInService ? notInService(session, nodes) : nodes, action, reason, comment));
+        if (action == Request.NodeAction.RESUME) {
+            resume(session, nodes);
+        } else {
+            request(session, nodes);
+        }
     }
 
-    /** RESUME is an error on a node that is in service, but IDLE is not. */
-    private static List<String> notInService(Session session, List<String> names) {
-        var rest = new LinkedHashSet<>(names);
-        session.cluster().nodes().stream()
+    /** RESUME is an error on a node that is in service, but IDLE is not. Either way the others are resumed. */
+    private void resume(Session session, List<String> nodes) {
+        Set<String> inService = session.cluster().nodes().stream()
                 .filter(node -> !node.status().drain() && !node.status().down())
-                .forEach(node -> rest.remove(node.spec().name()));
-        return List.copyOf(rest);
+                .map(node -> node.spec().name())
+                .collect(Collectors.toSet());
+        request(
+                session,
+                nodes.stream().filter(name -> !inService.contains(name)).toList());
+        List<String> rest = nodes.stream().filter(inService::contains).toList();
+        if (!skipNodesInService && !rest.isEmpty()) {
+            request(session, rest);
+        }
+    }
+
+    private void request(Session session, List<String> nodes) {
+        session.request(new Request.UpdateNodes(nodes, action, reason, comment));
     }
 
     private static Term<NodeUpdate, String> state(String names, Request.NodeAction action) {

@@ -24,7 +24,7 @@ final class Subcommands {
             onJobs("rel[ease]", "Let held jobs start", new JobAction.Release()),
             Term.of(
                     "req[ueue]",
-                    "Run jobs again from the top; with Incomplete, only those that have not ended",
+                    "Run jobs again from the top; requeue Incomplete JOB skips those that have ended",
                     (session, words) -> JobControl.requeue(session, "requeue", words, new JobAction.Requeue(false))),
             Term.of(
                     "requeueh[old]",

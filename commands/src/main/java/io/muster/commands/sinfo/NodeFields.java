@@ -77,7 +77,7 @@ final class NodeFields {
                     group -> group.partition().tier()),
             state("t StateCompact", "STATE", NodeState::compact),
             state("T StateLong", "STATE", NodeState::full),
-            state("StateComplete", "STATECOMPLETE", NodeState::complete),
+            state("StateComplete", "STATECOMPLETE", node -> node.fullState().toLowerCase(Locale.ROOT)),
             node("n NodeHost", "HOSTNAMES", "", it -> it.spec().name()).orderedBy(BY_FIRST_NODE),
             node(
                     "o NodeAddr",

@@ -29,18 +29,9 @@ enum NodeState {
         if (node.status().drain()) {
             return busy(node) ? DRAINING : DRAINED;
         }
-        return node.completing() && !node.status().down() ? COMPLETING : base(node);
-    }
-
-    /** The state without regard to draining or to jobs that are ending. */
-    static NodeState base(NodeView node) {
-        if (node.status().down()) {
-            return DOWN;
-        }
-        if (node.used().cpus() == 0) {
-            return IDLE;
-        }
-        return node.used().cpus() < node.spec().cpus() ? MIXED : ALLOCATED;
+        return node.completing() && !node.status().down()
+                ? COMPLETING
+                : valueOf(node.base().name());
     }
 
     static boolean busy(NodeView node) {
@@ -57,14 +48,6 @@ enum NodeState {
 
     static String full(NodeView node) {
         return of(node).full + mark(node);
-    }
-
-    /** The base state with every flag: {@code mixed+drain}. */
-    static String complete(NodeView node) {
-        return base(node).full
-                + (node.completing() ? "+completing" : "")
-                + (node.status().drain() ? "+drain" : "")
-                + (node.responding() ? "" : "+not_responding");
     }
 
     private static String mark(NodeView node) {

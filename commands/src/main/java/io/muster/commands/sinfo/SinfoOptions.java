@@ -2,6 +2,7 @@ package io.muster.commands.sinfo;
 
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
+import io.muster.commands.shell.Shell;
 import io.muster.commands.table.Listing;
 import io.muster.commands.text.Texts;
 import java.util.List;
@@ -66,5 +67,10 @@ final class SinfoOptions extends Listing {
 
     private static Option<SinfoOptions> row(String synopsis, String text, BiConsumer<SinfoOptions, String> action) {
         return Option.of(synopsis, text, action);
+    }
+
+    @Override
+    protected String unknownCode(Shell shell, String code) {
+        return "Invalid node format specification: " + code;
     }
 }

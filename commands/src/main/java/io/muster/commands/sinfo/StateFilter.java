@@ -16,8 +16,10 @@ final class StateFilter {
     static {
         // As in Slurm, a mixed node counts as allocated, and a drained one as idle.
         define("alloc allocated", NodeState::busy);
-        define("idle", node -> NodeState.base(node) == NodeState.IDLE);
-        define("mix mixed", node -> NodeState.base(node) == NodeState.MIXED);
+        define("idle", node -> node.base() == NodeView.Base.IDLE);
+        define(
+                "mix mixed",
+                node -> node.base() == NodeView.Base.MIXED && !node.status().drain());
         define("comp completing", NodeView::completing);
         define("down", node -> node.status().down());
         define("drain", node -> node.status().drain());

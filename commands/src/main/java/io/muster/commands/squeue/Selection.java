@@ -55,7 +55,8 @@ final class Selection {
                 words(options.accounts),
                 words(options.qos),
                 Set.of(),
-                nodes());
+                nodes(),
+                true);
     }
 
     List<QueueRow> rows(Display display, boolean forecast) {

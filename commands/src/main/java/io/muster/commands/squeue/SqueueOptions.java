@@ -47,7 +47,10 @@ final class SqueueOptions extends Listing {
                                     (it, _) -> it.impossible = true),
                             row("-t, --states=LIST", "Only jobs in these states, or all", (it, v) -> it.states = v)
                                     .from("SQUEUE_STATES"),
-                            row("-u, --user|users=LIST", "Only jobs of these users", (it, v) -> it.users = v)
+                            row("-u, --user|users=LIST", "Only jobs of these users", (it, v) -> {
+                                        it.users = v;
+                                        it.mine = false;
+                                    })
                                     .from("SQUEUE_USERS"),
                             row("-s, --steps[=LIST]", "Show steps instead of jobs", (it, v) -> it.steps = v),
                             row("-r, --array", "A row for each waiting array task", (it, _) -> it.unfold = true)

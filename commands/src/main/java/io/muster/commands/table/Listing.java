@@ -55,7 +55,10 @@ public class Listing {
                                 "Include partitions that you may not use",
                                 (it, _) -> it.allPartitions = true)
                         .from(prefix + "_ALL"),
-                row("--hide", "Leave those out, which is the default", (it, _) -> it.allPartitions = false),
+                row(
+                        "--hide",
+                        "Leave out partitions that you may not use, which is the default",
+                        (it, _) -> it.allPartitions = false),
                 Listing.<T>row("-M, --clusters|cluster=NAME", "This cluster's name, or all", (it, v) -> it.clusters = v)
                         .from("SLURM_CLUSTERS"),
                 Listing.<T>row("-o, --format=CODES", "Columns as %[.][WIDTH]LETTER, or %all", (it, v) -> it.codes = v)
@@ -127,11 +130,13 @@ public class Listing {
     /** The format that the caller chose, if any. */
     public <R> Optional<Format<R>> format(Shell shell, FieldTable<R> fields) {
         if (codes != null) {
-            return Optional.of(fields.parseCodes(codes, code -> complain(shell, code, "--helpformat")));
+            return Optional.of(
+                    fields.parseCodes(codes, code -> complain(shell, unknownCode(shell, code), "--helpformat")));
         }
         return names == null
                 ? Optional.empty()
-                : Optional.of(fields.parseNames(names, name -> complain(shell, name, "--helpFormat")));
+                : Optional.of(
+                        fields.parseNames(names, name -> complain(shell, unknownField(shell, name), "--helpFormat")));
     }
 
     /** Prints the codes, fields or states if they were asked for, and says whether it did. */
@@ -180,8 +185,17 @@ public class Listing {
         return Option.of(synopsis, text, action::accept);
     }
 
-    private static void complain(Shell shell, String field, String helpOption) {
-        shell.errorLine(shell.name() + ": error: Invalid job format specification: " + field);
+    /** The complaint about a letter in {@code --format}. */
+    protected String unknownCode(Shell shell, String code) {
+        return unknownField(shell, code);
+    }
+
+    private static String unknownField(Shell shell, String field) {
+        return shell.name() + ": error: Invalid job format specification: " + field;
+    }
+
+    private static void complain(Shell shell, String complaint, String helpOption) {
+        shell.errorLine(complaint);
         shell.hint("To list the valid ones: " + shell.name() + " " + helpOption);
     }
 }

@@ -2,7 +2,6 @@ package io.muster.commands.scancel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.muster.commands.scontrol.Switchboard;
 import io.muster.commands.table.CannedCluster;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.JobAction;
@@ -22,13 +21,13 @@ class ScancelTest {
     private static final JobFilter JOB_7 = JobFilter.of(JobRef.parse("7"));
     private static final JobAction CANCEL = new JobAction.Cancel();
 
-    private final Switchboard scancel = new Switchboard(new Scancel());
+    private final CannedCluster cluster = new CannedCluster();
 
     @ParameterizedTest
     @ValueSource(strings = {"7", "-s KILL 7", "-f 7", "7 --clusters=all"})
     void killCancelsTheJob(String words) {
-        assertThat(scancel.run("scancel " + words)).isEmpty();
-        assertThat(scancel.requests).containsExactly(new Request.Control(JOB_7, CANCEL));
+        assertThat(run("scancel " + words)).isEmpty();
+        assertThat(cluster.requests()).containsExactly(new Request.Control(JOB_7, CANCEL));
     }
 
     @ParameterizedTest
@@ -40,27 +39,27 @@ class ScancelTest {
         "-b 7,            KILL, SCRIPT"
     })
     void aSignalGoesWhereTheOptionsSay(String words, String signal, SignalTarget target) {
-        scancel.run("scancel " + words);
+        run("scancel " + words);
 
-        assertThat(scancel.requests)
+        assertThat(cluster.requests())
                 .containsExactly(new Request.Control(JOB_7, new JobAction.Send(Signal.parse(signal), target)));
     }
 
     @Test
     void killingTheScriptOfAWaitingJobCancelsIt() {
-        scancel.failNextRequest("7", ErrorCode.STILL_PENDING);
+        cluster.failNextRequest("7", ErrorCode.STILL_PENDING);
 
-        assertThat(scancel.run("scancel -b 7")).isEmpty();
-        assertThat(scancel.requests).endsWith(new Request.Control(JOB_7, CANCEL));
+        assertThat(run("scancel -b 7")).isEmpty();
+        assertThat(cluster.requests()).endsWith(new Request.Control(JOB_7, CANCEL));
     }
 
     @Test
     void filtersAddUpAndOptionsOverrideTheEnvironment() {
-        scancel.canned.logIn(CannedCluster.ADA);
-        scancel.canned.setVariable("SCANCEL_STATE", "pd");
-        scancel.canned.setVariable("SCANCEL_PARTITION", "batch");
+        cluster.logIn(CannedCluster.ADA);
+        cluster.setVariable("SCANCEL_STATE", "pd");
+        cluster.setVariable("SCANCEL_PARTITION", "batch");
 
-        scancel.run("scancel --me -p gpu -w n[1-2] -n a,b");
+        run("scancel --me -p gpu -w n[1-2] -n a,b");
 
         JobFilter filter = JobFilter.ALL
                 .withUsers(Set.of(1000L))
@@ -68,7 +67,7 @@ class ScancelTest {
                 .withPartitions(Set.of("gpu"))
                 .withNodes(Set.of("n1", "n2"))
                 .withNames(Set.of("a,b"));
-        assertThat(scancel.requests).containsExactly(new Request.Control(filter, CANCEL));
+        assertThat(cluster.requests()).containsExactly(new Request.Control(filter, CANCEL));
     }
 
     @ParameterizedTest
@@ -84,10 +83,8 @@ class ScancelTest {
                 "-Qv 7"
             })
     void anEmptyOrMalformedSelectionCancelsNothing(String words) {
-        assertThat(scancel.run("scancel " + words))
-                .startsWith("scancel: error: ")
-                .endsWith("[exit 1]");
-        assertThat(scancel.requests).isEmpty();
+        assertThat(run("scancel " + words)).startsWith("scancel: error: ").endsWith("[exit 1]");
+        assertThat(cluster.requests()).isEmpty();
     }
 
     @ParameterizedTest
@@ -99,23 +96,27 @@ class ScancelTest {
         "-Q 7,         ACCESS_DENIED,    true,  [exit 210]"
     })
     void aJobThatIsGoneIsAnErrorOnlyForASignal(String words, ErrorCode code, boolean reported, String status) {
-        scancel.failNextRequest("7", code);
+        cluster.failNextRequest("7", code);
 
         String error = "scancel: error: Kill job error on job id 7: " + code.text() + "\n";
-        assertThat(scancel.run("scancel " + words).replace("scancel: Terminating job 7\n", ""))
+        assertThat(run("scancel " + words).replace("scancel: Terminating job 7\n", ""))
                 .isEqualTo((reported ? error : "") + status);
     }
 
     @Test
     void onlyConfirmedJobsAreCancelled() {
-        scancel.canned.add(CannedCluster.waiting(7, "keep"));
-        scancel.canned.add(CannedCluster.array(8, "1-3"));
-        scancel.canned.add(CannedCluster.waiting(9, "unanswered"));
-        scancel.type("n", "what?", "Y");
+        cluster.add(CannedCluster.waiting(7, "keep"));
+        cluster.add(CannedCluster.array(8, "1-3"));
+        cluster.add(CannedCluster.waiting(9, "unanswered"));
+        cluster.type("n", "what?", "Y");
 
-        assertThat(scancel.run("scancel -i -p batch")).startsWith("Cancel job_id=7 name=keep partition=batch [y/n]? ");
-        assertThat(scancel.requests)
+        assertThat(run("scancel -i -p batch")).startsWith("Cancel job_id=7 name=keep partition=batch [y/n]? ");
+        assertThat(cluster.requests())
                 .containsExactly(new Request.Control(
                         JobFilter.of(JobRef.parse("8_[1-3]")).withPartitions(Set.of("batch")), CANCEL));
+    }
+
+    private String run(String line) {
+        return cluster.run(new Scancel(), line);
     }
 }

@@ -28,11 +28,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ScontrolTest {
     private static final JobFilter JOB_7 = JobFilter.of(JobRef.parse("7"));
 
-    private final Switchboard scontrol = new Switchboard(new Scontrol());
+    private final CannedCluster cluster = new CannedCluster();
 
     private List<JobChange> changesFrom(String settings) {
-        assertThat(scontrol.run("scontrol update job=7 " + settings)).isEmpty();
-        var control = (Request.Control) scontrol.requests.getLast();
+        assertThat(run("scontrol update job=7 " + settings)).isEmpty();
+        var control = (Request.Control) cluster.requests().getLast();
         assertThat(control.jobs()).isEqualTo(JOB_7);
         return ((JobAction.Update) control.action()).changes();
     }
@@ -66,11 +66,11 @@ class ScontrolTest {
 
     @Test
     void withoutAnIdTheNameSelectsTheJobs() {
-        scontrol.canned.add(CannedCluster.waiting(7, "train"));
+        cluster.add(CannedCluster.waiting(7, "train"));
 
-        scontrol.run("scontrol update JobName=train Nice=5");
+        run("scontrol update JobName=train Nice=5");
 
-        assertThat(scontrol.requests)
+        assertThat(cluster.requests())
                 .containsExactly(new Request.Control(
                         JobFilter.ALL.withNames(Set.of("train")),
                         new JobAction.Update(List.of(new JobChange.Nice(5)))));
@@ -78,10 +78,10 @@ class ScontrolTest {
 
     @Test
     void jobsAreHeldByIdAndByName() {
-        scontrol.run("scontrol uhold 7,8_[1,3] jobname=train");
+        run("scontrol uhold 7,8_[1,3] jobname=train");
 
         var hold = new JobAction.PutOnHold(true);
-        assertThat(scontrol.requests)
+        assertThat(cluster.requests())
                 .containsExactly(
                         new Request.Control(JobFilter.ALL.withJobs(JobRef.parseList("7,8_[1,3]")), hold),
                         new Request.Control(JobFilter.ALL.withNames(Set.of("train")), hold));
@@ -89,30 +89,30 @@ class ScontrolTest {
 
     @Test
     void incompleteLeavesEndedJobsAlone() {
-        scontrol.run("scontrol requeuehold Incomplete 7");
+        run("scontrol requeuehold Incomplete 7");
 
-        assertThat(scontrol.requests)
+        assertThat(cluster.requests())
                 .containsExactly(new Request.Control(
                         JOB_7.withStatuses(Set.of(Status.RUNNING, Status.SUSPENDED)), new JobAction.Requeue(true)));
     }
 
     @Test
     void aPartitionsLimitsCanBeLifted() {
-        scontrol.run("scontrol update partition=debug maxnodes=unlimited maxtime=infinite state=down");
+        run("scontrol update partition=debug maxnodes=unlimited maxtime=infinite state=down");
 
-        assertThat(scontrol.requests)
+        assertThat(cluster.requests())
                 .containsExactly(
                         new Request.UpdatePartition("debug", Partition.State.DOWN, TimeLimit.UNLIMITED, null, 0));
     }
 
     @Test
     void idlePassesOverNodesThatAreInService() {
-        scontrol.canned.add(node("n1", NodeStatus.IN_SERVICE));
-        scontrol.canned.add(node("n2", NodeStatus.IN_SERVICE.withDrain(true)));
+        cluster.add(node("n1", NodeStatus.IN_SERVICE));
+        cluster.add(node("n2", NodeStatus.IN_SERVICE.withDrain(true)));
 
-        scontrol.run("scontrol update NodeName=ALL State=IDLE");
+        run("scontrol update NodeName=ALL State=IDLE");
 
-        assertThat(scontrol.requests)
+        assertThat(cluster.requests())
                 .containsExactly(new Request.UpdateNodes(List.of("n2"), Request.NodeAction.RESUME, null, null));
     }
 
@@ -136,29 +136,27 @@ class ScontrolTest {
             -M other hold 7                    | scontrol: error: No cluster 'other' known
             """)
     void badInputChangesNothing(String words, String error) {
-        assertThat(scontrol.run("scontrol " + words)).startsWith(error).endsWith("[exit 1]");
-        assertThat(scontrol.requests).isEmpty();
+        assertThat(run("scontrol " + words)).startsWith(error).endsWith("[exit 1]");
+        assertThat(cluster.requests()).isEmpty();
     }
 
     @Test
     void aFailureNamesTheJobAsSlurmDoes() {
-        scontrol.failNextRequest("7", ErrorCode.STILL_PENDING);
-        scontrol.failNextRequest("8_2", ErrorCode.INVALID_JOB_ID);
+        cluster.failNextRequest("7", ErrorCode.STILL_PENDING);
+        cluster.failNextRequest("8_2", ErrorCode.INVALID_JOB_ID);
 
-        assertThat(scontrol.run("scontrol suspend 7")).isEqualTo("Job is pending execution for job 7\n[exit 1]");
-        assertThat(scontrol.run("scontrol hold 8_2")).isEqualTo("8_2: Invalid job id specified\n[exit 1]");
+        assertThat(run("scontrol suspend 7")).isEqualTo("Job is pending execution for job 7\n[exit 1]");
+        assertThat(run("scontrol hold 8_2")).isEqualTo("8_2: Invalid job id specified\n[exit 1]");
     }
 
     @Test
     void commandsFromStdinCarryOnAfterAnErrorUntilQuit() {
-        scontrol.type("nonsense", "update node=n1 state=down reason='no power'", "!!", "quit", "hold 7");
+        cluster.type("nonsense", "update node=n1 state=down reason='no power'", "!!", "quit", "hold 7");
 
-        assertThat(scontrol.run("scontrol"))
-                .contains("invalid keyword: nonsense\n")
-                .endsWith("quit\n[exit 1]");
+        assertThat(run("scontrol")).contains("invalid keyword: nonsense\n").endsWith("quit\n[exit 1]");
 
         var down = new Request.UpdateNodes(List.of("n1"), Request.NodeAction.DOWN, "no power", null);
-        assertThat(scontrol.requests).containsExactly(down, down);
+        assertThat(cluster.requests()).containsExactly(down, down);
     }
 
     @Test
@@ -173,5 +171,9 @@ class ScontrolTest {
     private static NodeView node(String name, NodeStatus status) {
         NodeSpec spec = NodeSpec.of(name, 1, new MemorySize(1000));
         return new NodeView(spec, status, true, null, null, Resources.NONE, false, List.of(), List.of());
+    }
+
+    private String run(String line) {
+        return cluster.run(new Scontrol(), line);
     }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShowTest {
-    private final Switchboard scontrol = new Switchboard(new Scontrol());
+    private final CannedCluster cluster = new CannedCluster();
 
     @BeforeEach
     void declareOneNodeWithSimulatedGpus() {
@@ -32,15 +32,15 @@ class ShowTest {
                 .withReason(new NodeStatus.Reason("bad disk", Identity.ROOT, CannedCluster.NOW));
         var load = new NodeLoad(0.5, new MemorySize(100));
         var used = new Resources(2, 3072, IndexSet.of(0));
-        scontrol.canned.add(new NodeView(spec, status, true, facts, load, used, false, List.of(), List.of("batch")));
-        scontrol.canned.add(Partition.of("batch", List.of("n1")));
+        cluster.add(new NodeView(spec, status, true, facts, load, used, false, List.of(), List.of("batch")));
+        cluster.add(Partition.of("batch", List.of("n1")));
     }
 
     @Test
     void aRunningJobIsLaidOutAsInSlurm() {
-        scontrol.canned.add(CannedCluster.running(7, "train"));
+        cluster.add(CannedCluster.running(7, "train"));
 
-        assertThat(scontrol.run("scontrol show job 7")).isEqualTo("""
+        assertThat(run("scontrol show job 7")).isEqualTo("""
                 JobId=7 JobName=train
                    UserId=ada(1000) GroupId=ada(1000) MCS_label=N/A
                    Priority=1 Nice=0 Account=(null) QOS=normal
@@ -50,7 +50,7 @@ class ShowTest {
                    SubmitTime=2030-03-04T11:50:00 EligibleTime=2030-03-04T11:50:00
                    AccrueTime=2030-03-04T11:50:00
                    StartTime=2030-03-04T11:55:00 EndTime=2030-03-04T12:55:00 Deadline=N/A
-                   SuspendTime=None SecsPreSuspend=0
+                   SuspendTime=None SecsPreSuspend=0 LastSchedEval=2030-03-04T11:55:00
                    Partition=batch AllocNode:Sid=login:1
                    ReqNodeList=(null) ExcNodeList=(null)
                    NodeList=n1
@@ -74,21 +74,21 @@ class ShowTest {
     @ParameterizedTest
     @ValueSource(strings = {"show jobid -dd 7", "-d SHO J=7", "show jobs 7 --details"})
     void detailsAreShownHoweverTheJobIsAskedFor(String words) {
-        scontrol.canned.add(CannedCluster.running(7, "train"));
+        cluster.add(CannedCluster.running(7, "train"));
 
-        assertThat(scontrol.run("scontrol " + words)).contains("\n     Nodes=n1 CPUs=2 Mem=1536 GRES=\n");
+        assertThat(run("scontrol " + words)).contains("\n     Nodes=n1 CPUs=2 Mem=1536 GRES=\n");
     }
 
     @Test
     void aJobsNameCannotForgeALine() {
-        scontrol.canned.add(CannedCluster.waiting(7, "a\nJobId=8"));
+        cluster.add(CannedCluster.waiting(7, "a\nJobId=8"));
 
-        assertThat(scontrol.run("scontrol -o show job")).hasLineCount(1).startsWith("JobId=7 JobName=a?JobId=8 ");
+        assertThat(run("scontrol -o show job")).hasLineCount(1).startsWith("JobId=7 JobName=a?JobId=8 ");
     }
 
     @Test
     void aNodeSaysOnLinesOfTheirOwnWhatIsSimulated() {
-        assertThat(scontrol.run("scontrol show node n1"))
+        assertThat(run("scontrol show node n1"))
                 .contains("CPULoad=0.50\n", "State=MIXED+DRAIN ")
                 .endsWith("""
                            AllocTRES=cpu=2,mem=3G,gres/gpu=1
@@ -101,46 +101,50 @@ class ShowTest {
 
     @Test
     void everyWordOfAPartitionIsAKeyWithAValue() {
-        assertThat(scontrol.run("scontrol show part -o").strip().split(" "))
+        assertThat(run("scontrol show part -o").strip().split(" "))
                 .allMatch(word -> word.matches("\\w+=.+"))
                 .contains("TRES=cpu=8,mem=16000M,node=1,billing=8,gres/gpu=4");
     }
 
     @Test
     void theConfigurationHasTheKeysThatToolsRead() {
-        assertThat(scontrol.run("scontrol show config"))
+        assertThat(run("scontrol show config"))
                 .contains("\nMinJobAge               = 300 sec\n", "\nMaxArraySize            = 1000001\n")
                 .endsWith("\n\nSlurmctld(primary) at n1 is UP\n");
     }
 
     @Test
     void aJobsOnlyStepIsItsScript() {
-        scontrol.canned.add(CannedCluster.running(7, "train"));
+        cluster.add(CannedCluster.running(7, "train"));
 
-        assertThat(scontrol.run("scontrol show step 7")).startsWith("StepId=7.batch UserId=1000 ");
-        assertThat(scontrol.run("scontrol show step 7.0")).isEqualTo("Job step 7.0 not found\n[exit 1]");
+        assertThat(run("scontrol show step 7")).startsWith("StepId=7.batch UserId=1000 ");
+        assertThat(run("scontrol show step 7.0")).isEqualTo("Job step 7.0 not found\n[exit 1]");
     }
 
     @Test
     void hostNamesDefaultToTheNodesOfTheCallersJob() {
-        scontrol.canned.setVariable("SLURM_JOB_NODELIST", "n[09-10]");
+        cluster.setVariable("SLURM_JOB_NODELIST", "n[09-10]");
 
-        assertThat(scontrol.run("scontrol show hostnames")).isEqualTo("n09\nn10\n");
+        assertThat(run("scontrol show hostnames")).isEqualTo("n09\nn10\n");
     }
 
     @Test
     void aSortedHostListKeepsRepeats() {
-        assertThat(scontrol.run("scontrol show hostlistsorted b2,a1,b1,a1")).isEqualTo("a[1,1],b[1-2]\n");
+        assertThat(run("scontrol show hostlistsorted b2,a1,b1,a1")).isEqualTo("a[1,1],b[1-2]\n");
     }
 
     @Test
     void onlyTheOwnerGetsAJobsScript() {
-        scontrol.canned.add(CannedCluster.waiting(7, "train"));
+        cluster.add(CannedCluster.waiting(7, "train"));
 
-        scontrol.canned.logIn(new Identity(1001, "bob"));
-        assertThat(scontrol.run("scontrol write batch_script 7 -"))
+        cluster.logIn(new Identity(1001, "bob"));
+        assertThat(run("scontrol write batch_script 7 -"))
                 .isEqualTo("job script retrieval failed: Invalid user id\n[exit 1]");
-        scontrol.canned.logIn(CannedCluster.ADA);
-        assertThat(scontrol.run("scontrol write batch_script 7 -")).isEqualTo("#!/bin/sh\n");
+        cluster.logIn(CannedCluster.ADA);
+        assertThat(run("scontrol write batch_script 7 -")).isEqualTo("#!/bin/sh\n");
+    }
+
+    private String run(String line) {
+        return cluster.run(new Scontrol(), line);
     }
 }

@@ -1,6 +1,7 @@
 package io.muster.commands.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.CommandException;
@@ -8,11 +9,13 @@ import io.muster.commands.shell.Invocation;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.shell.Terminal;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.ErrorCode;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Reason;
+import io.muster.core.api.Refusal;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.api.Settings;
@@ -42,13 +45,15 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A cluster whose jobs and nodes are given outright, for tests of how a command shows them. */
+/** A cluster whose jobs and nodes are given outright, and which notes requests without acting on them. */
 public final class CannedCluster implements Cluster {
     public static final Instant NOW = Instant.parse("2030-03-04T12:00:00Z");
     public static final Identity ADA = new Identity(1000, "ada");
@@ -56,6 +61,9 @@ public final class CannedCluster implements Cluster {
     private final List<JobView> jobs = new ArrayList<>();
     private final List<NodeView> nodes = new ArrayList<>();
     private final List<Partition> partitions = new ArrayList<>();
+    private final List<Request> requests = new ArrayList<>();
+    private final Deque<Reply> replies = new ArrayDeque<>();
+    private final Deque<String> typed = new ArrayDeque<>();
     private final StringBuilder environment = new StringBuilder("TZ=UTC\0");
     private Caller caller = Caller.ROOT;
     private boolean forecastAsked;
@@ -109,6 +117,18 @@ public final class CannedCluster implements Cluster {
         caller = new Caller(user, user, List.of(user.name()));
     }
 
+    public void type(String... lines) {
+        typed.addAll(List.of(lines));
+    }
+
+    public void failNextRequest(String job, ErrorCode code) {
+        replies.add(new Reply.Done(List.of(new Reply.Failure(job, new Refusal(code, "", "")))));
+    }
+
+    public List<Request> requests() {
+        return requests;
+    }
+
     public boolean forecastAsked() {
         return forecastAsked;
     }
@@ -116,7 +136,7 @@ public final class CannedCluster implements Cluster {
     /** Runs a line of words, and returns both streams followed by the exit status, if that is not zero. */
     public String run(Command command, String line) {
         List<String> words = List.of(line.split(" ", -1));
-        Invocation invocation = Invocation.of(caller, "/", words.getFirst(), words.subList(1, words.size()))
+        Invocation invocation = Invocation.of(caller, "/home/ada", words.getFirst(), words.subList(1, words.size()))
                 .withRawEnvironment(Bytes.ofUtf8(environment.toString()));
         var screen = new Screen();
         int status = new Shell(invocation, screen, this, new NoNames(), InstantSource.fixed(NOW)).run(command);
@@ -162,7 +182,8 @@ public final class CannedCluster implements Cluster {
 
     @Override
     public Reply request(Caller asker, Request request) {
-        throw new UnsupportedOperationException();
+        requests.add(request);
+        return requireNonNullElse(replies.poll(), Reply.Done.OK);
     }
 
     @Override
@@ -199,7 +220,7 @@ public final class CannedCluster implements Cluster {
     }
 
     /** Its user goes away at the first pause. */
-    private static final class Screen implements Terminal {
+    private final class Screen implements Terminal {
         private final ByteArrayOutputStream written = new ByteArrayOutputStream();
 
         @Override
@@ -229,7 +250,7 @@ public final class CannedCluster implements Cluster {
 
         @Override
         public Optional<String> readLine() {
-            throw new UnsupportedOperationException();
+            return Optional.ofNullable(typed.poll());
         }
 
         @Override

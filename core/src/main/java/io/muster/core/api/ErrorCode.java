@@ -1,5 +1,8 @@
 package io.muster.core.api;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The kinds of refusal, each with the words by which scripts written for Slurm recognise it. */
 public enum ErrorCode {
     ACCESS_DENIED("Access/permission denied"),
@@ -27,15 +30,30 @@ public enum ErrorCode {
     INVALID_MIN_TIME("Invalid time-min specification (exceeds job's time or other limits)"),
     NODES_NOT_IN_PARTITION("Requested nodes not in this partition"),
     NO_MATCHING_NODE("Requested node configuration is not available"),
+    NODE_LACKS_CPUS(NO_MATCHING_NODE, "CPU count per node can not be satisfied"),
+    NODE_LACKS_MEMORY(NO_MATCHING_NODE, "Memory specification can not be satisfied"),
+    NODE_LACKS_DISK(NO_MATCHING_NODE, "Temporary disk specification can not be satisfied"),
     PARTITION_CLOSED("Required partition not available (inactive or drain)"),
     TOO_MANY_CPUS("More processors requested than permitted"),
     TOO_MANY_JOBS("Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"),
     TOO_LARGE("Pathname of a file, directory or other parameter too long");
 
     private final String text;
+    private final @Nullable String preface;
 
     ErrorCode(String text) {
         this.text = text;
+        this.preface = null;
+    }
+
+    ErrorCode(ErrorCode general, String preface) {
+        this.text = general.text;
+        this.preface = preface;
+    }
+
+    /** A line that Slurm prints before the text when it refuses a submission. */
+    public Optional<String> preface() {
+        return Optional.ofNullable(preface);
     }
 
     public String text() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Selects the jobs that match every list that is not empty.
  *
  * @param nodes jobs that hold or held any of them
+ * @param namesInAnyCase as when listing; what changes jobs takes a name exactly
  */
 @RecordBuilder
 public record JobFilter(
@@ -28,11 +29,12 @@ public record JobFilter(
         Set<String> accounts,
         Set<String> qos,
         Set<String> wckeys,
-        Set<String> nodes)
+        Set<String> nodes,
+        boolean namesInAnyCase)
         implements JobFilterBuilder.With {
 
     public static final JobFilter ALL = new JobFilter(
-            List.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of());
+            List.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), false);
 
     /** The QOS of a job that names none. */
     public static final String DEFAULT_QOS = "normal";
@@ -47,9 +49,9 @@ public record JobFilter(
         return allows(statuses, job.status())
                 && allows(users, job.origin().user().id())
                 && allows(groups, job.origin().group().id())
-                && allows(names, spec.name())
-                && allows(accounts, spec.account())
-                && allows(qos, requireNonNullElse(spec.qos(), DEFAULT_QOS))
+                && (namesInAnyCase ? allowsInAnyCase(names, spec.name()) : allows(names, spec.name()))
+                && allowsInAnyCase(accounts, spec.account())
+                && allowsInAnyCase(qos, requireNonNullElse(spec.qos(), DEFAULT_QOS))
                 && allows(wckeys, spec.wckey())
                 && (partitions.isEmpty()
                         || !Collections.disjoint(
@@ -59,6 +61,10 @@ public record JobFilter(
                         || !Collections.disjoint(
                                 nodes,
                                 job.run().map(run -> run.allocation().nodes()).orElse(List.of())));
+    }
+
+    private static boolean allowsInAnyCase(Set<String> wanted, @Nullable String value) {
+        return wanted.isEmpty() || wanted.stream().anyMatch(each -> each.equalsIgnoreCase(value));
     }
 
     private static <T> boolean allows(Set<T> wanted, @Nullable T value) {

@@ -26,4 +26,31 @@ public record NodeView(
         Resources used,
         boolean completing,
         List<JobId> jobs,
-        List<String> partitions) {}
+        List<String> partitions) {
+
+    /** How a node stands, without regard to draining or to jobs that are ending. */
+    public enum Base {
+        DOWN,
+        IDLE,
+        ALLOCATED,
+        MIXED
+    }
+
+    public Base base() {
+        if (status.down()) {
+            return Base.DOWN;
+        }
+        if (used.cpus() == 0) {
+            return Base.IDLE;
+        }
+        return used.cpus() < spec.cpus() ? Base.MIXED : Base.ALLOCATED;
+    }
+
+    /** The base state with every flag: {@code MIXED+DRAIN}. */
+    public String fullState() {
+        return base()
+                + (completing ? "+COMPLETING" : "")
+                + (status.drain() ? "+DRAIN" : "")
+                + (responding ? "" : "+NOT_RESPONDING");
+    }
+}

@@ -17,6 +17,7 @@ public record Reason(Code code, List<String> nodes) {
         NONE("None"),
         JOB_HELD_USER("JobHeldUser"),
         JOB_HELD_ADMIN("JobHeldAdmin"),
+        REQUEUED_HELD("job requeued in held state"),
         DEPENDENCY("Dependency"),
         DEPENDENCY_NEVER_SATISFIED("DependencyNeverSatisfied"),
         BEGIN_TIME("BeginTime"),

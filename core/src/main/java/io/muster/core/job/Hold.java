@@ -4,5 +4,7 @@ package io.muster.core.job;
 public enum Hold {
     NONE,
     USER,
+    /** By {@code scontrol requeuehold}; the owner may lift it. */
+    REQUEUED,
     ADMIN
 }

@@ -1,6 +1,7 @@
 package io.muster.core.job;
 
 import java.time.Instant;
+import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's current attempt stands. A state holds only what exists in it. */
@@ -28,7 +29,8 @@ public sealed interface JobState {
      */
     record Ended(
             Verdict verdict, @Nullable Run run, @Nullable Report report, Instant at) implements JobState {
-        // The codes that Slurm records for these two.
+        // The codes that Slurm records for these three.
+        private static final Exit MISSED_DEADLINE = new Exit(1, 0);
         private static final Exit OUT_OF_MEMORY = new Exit(0, 125);
         private static final Exit NOT_STARTED = new Exit(0, 53);
 
@@ -38,13 +40,14 @@ public sealed interface JobState {
                 case Report.Exited exited -> verdict.status() == Status.OUT_OF_MEMORY ? OUT_OF_MEMORY : exited.exit();
                 case Report.NotStarted _ -> NOT_STARTED;
                 case Report.Lost _ -> Exit.ZERO;
-                case null -> Exit.ZERO;
+                case null -> verdict.status() == Status.DEADLINE ? MISSED_DEADLINE : Exit.ZERO;
             };
         }
 
-        /** The job's exit code in accounting, which is 0:0 for one that Muster ended. */
+        /** The job's exit code in accounting, which is 0:0 for one that Muster stopped. */
         public Exit exit() {
-            return verdict.status() == Status.FAILED || verdict.status() == Status.OUT_OF_MEMORY
+            return EnumSet.of(Status.FAILED, Status.OUT_OF_MEMORY, Status.DEADLINE)
+                            .contains(verdict.status())
                     ? scriptExit()
                     : Exit.ZERO;
         }

@@ -62,10 +62,13 @@ public final class JobControl {
         JobFilter filter = request.jobs();
         var failures = new ArrayList<Reply.Failure>();
         if (filter.jobs().isEmpty()) {
-            List<Job> jobs = tx.state().jobs().unfinished().stream()
-                    .filter(job -> control.mayTouch(job) && filter.matchesApartFromId(job))
-                    .toList();
-            failures.addAll(control.actOn(jobs, null));
+            for (Job job : tx.state().jobs().unfinished()) {
+                // Other people's jobs are passed over in silence, unless their owner was named.
+                if (filter.matchesApartFromId(job)
+                        && (control.mayTouch(job) || !filter.users().isEmpty())) {
+                    failures.addAll(control.actOn(List.of(job), null));
+                }
+            }
         }
         for (JobRef ref : filter.jobs()) {
             List<Job> named = tx.state().jobs().named(ref);
@@ -197,7 +200,7 @@ public final class JobControl {
                     "Requeue it once it has ended.");
         }
         Job held = hold && job.gate().hold() == Hold.NONE
-                ? tx.apply(job, new JobEvent.Gated(job.gate().withHold(Hold.USER)))
+                ? tx.apply(job, new JobEvent.Gated(job.gate().withHold(Hold.REQUEUED)))
                 : job;
         if (held.ended()) {
             Endings.requeue(tx, held);
@@ -210,6 +213,9 @@ public final class JobControl {
     private Optional<Refusal> suspend(Job job) {
         if (!administrator) {
             return Refusals.administratorsOnly("suspend a job");
+        }
+        if (job.state() instanceof JobState.Suspended) {
+            return Optional.empty();
         }
         if (!(job.state() instanceof JobState.Running)) {
             return job.pending()

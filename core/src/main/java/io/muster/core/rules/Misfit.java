@@ -88,7 +88,7 @@ final class Misfit {
         }
         if (chunk.count() > (long) wanted.max() * chunk.spread().each().max()) {
             return refuse(
-                    ErrorCode.TOO_MANY_CPUS,
+                    ErrorCode.NO_MATCHING_NODE,
                     "%d tasks do not fit on %d nodes at %d each."
                             .formatted(
                                     chunk.count(),
@@ -108,7 +108,12 @@ final class Misfit {
                     "The job needs %d CPUs, but partition %s has %d in all.".formatted(total, partition.name(), have),
                     "Lower --ntasks or --cpus-per-task.");
         }
-        return perNode(cpusPerNode(), NodeSpec::cpus, count -> count + " CPUs", "Ask for fewer CPUs on each node");
+        return perNode(
+                ErrorCode.NODE_LACKS_CPUS,
+                cpusPerNode(),
+                NodeSpec::cpus,
+                count -> count + " CPUs",
+                "Ask for fewer CPUs on each node");
     }
 
     private Optional<Refusal> gpus() {
@@ -127,7 +132,12 @@ final class Misfit {
                             .formatted(total, kind, partition.name(), inAll),
                     "Ask for fewer, or find a partition that has them: " + SIZES);
         }
-        return perNode(gpusPerNode(), have, count -> count + kind, "Ask for fewer GPUs on each node");
+        return perNode(
+                ErrorCode.NO_MATCHING_NODE,
+                gpusPerNode(),
+                have,
+                count -> count + kind,
+                "Ask for fewer GPUs on each node");
     }
 
     private Optional<Refusal> memory() {
@@ -145,6 +155,7 @@ final class Misfit {
         };
         String fix = "Lower " + memory.per().option();
         return perNode(
+                        ErrorCode.NODE_LACKS_MEMORY,
                         memory.size().mebibytes() * times,
                         node -> node.memory().mebibytes(),
                         amount -> new MemorySize(amount) + " of memory",
@@ -172,18 +183,25 @@ final class Misfit {
         }
         MemorySize disk = request.tmpDisk();
         return perNode(
+                        ErrorCode.NODE_LACKS_DISK,
                         disk == null ? 0 : disk.mebibytes(),
                         node -> node.tmpDisk().mebibytes(),
                         amount -> new MemorySize(amount) + " of temporary disk",
                         "Lower --tmp")
                 .or(() -> perNode(
-                        request.sockets(), NodeSpec::sockets, count -> count + " sockets", "Lower --sockets-per-node"))
+                        ErrorCode.NO_MATCHING_NODE,
+                        request.sockets(),
+                        NodeSpec::sockets,
+                        count -> count + " sockets",
+                        "Lower --sockets-per-node"))
                 .or(() -> perNode(
+                        ErrorCode.NO_MATCHING_NODE,
                         request.coresPerSocket(),
                         NodeSpec::coresPerSocket,
                         count -> count + " cores a socket",
                         "Lower --cores-per-socket"))
                 .or(() -> perNode(
+                        ErrorCode.NO_MATCHING_NODE,
                         request.threadsPerCore(),
                         NodeSpec::threadsPerCore,
                         count -> count + " threads a core",
@@ -198,13 +216,13 @@ final class Misfit {
     }
 
     private Optional<Refusal> perNode(
-            long needed, ToLongFunction<NodeSpec> have, Function<Long, String> words, String fix) {
+            ErrorCode code, long needed, ToLongFunction<NodeSpec> have, Function<Long, String> words, String fix) {
         long most = nodes.stream().mapToLong(have).max().orElse(0);
         if (needed <= most) {
             return Optional.empty();
         }
         return refuse(
-                ErrorCode.NO_MATCHING_NODE,
+                code,
                 "The job needs %s on one node, but no node in partition %s has more than %s."
                         .formatted(words.apply(needed), partition.name(), words.apply(most)),
                 fix + ", or find a partition with larger nodes: " + SIZES);

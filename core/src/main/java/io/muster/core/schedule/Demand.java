@@ -78,7 +78,7 @@ public record Demand(List<Chunk> chunks) {
                 tasks == 0 ? new Range(fixed, fixed) : new Range(1, tasksPerNode == 0 ? tasks : tasksPerNode),
                 request.tasksPerSocket(),
                 !request.fewestNodes() && (nodes != null || (request.spread() && tasks > 0)),
-                request.spread() || request.exclusive(),
+                request.spread() || request.exclusive() || request.overcommit(),
                 request.contiguous());
         return new Demand(List.of(new Chunk(tasks, size, spread, eligibility(request))));
     }

@@ -153,11 +153,11 @@ public final class IndexSet {
         return 31 * (31 * first() + last()) + size();
     }
 
-    /** As Slurm shows an array: {@code 0-1,7}, or {@code 1-9:2} when five or more are evenly spaced. */
+    /** As Slurm shows an array: {@code 0-1,7}, or {@code 1-13:2} when many are evenly and widely spaced. */
     @Override
     public String toString() {
         int step = step();
-        return step > 1 && size() >= 5 ? first() + "-" + last() + ":" + step : ranges();
+        return step > 1 && size() > 5 && last() - first() > 10 ? first() + "-" + last() + ":" + step : ranges();
     }
 
     /** Without steps, as Slurm shows devices: {@code 0-1,3}. */

@@ -7,7 +7,6 @@ import io.muster.core.api.JobView;
 import io.muster.core.api.Reason;
 import io.muster.core.api.Reason.Code;
 import io.muster.core.job.Gate;
-import io.muster.core.job.Hold;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobState;
 import io.muster.core.job.Report;
@@ -66,9 +65,15 @@ public final class JobViews {
     }
 
     private static Code atGate(Gate gate) {
-        if (gate.hold() != Hold.NONE) {
-            return gate.hold() == Hold.USER ? Code.JOB_HELD_USER : Code.JOB_HELD_ADMIN;
-        }
+        return switch (gate.hold()) {
+            case USER -> Code.JOB_HELD_USER;
+            case REQUEUED -> Code.REQUEUED_HELD;
+            case ADMIN -> Code.JOB_HELD_ADMIN;
+            case NONE -> whenNotHeld(gate);
+        };
+    }
+
+    private static Code whenNotHeld(Gate gate) {
         if (!gate.dependency().met()) {
             return gate.dependency().broken() ? Code.DEPENDENCY_NEVER_SATISFIED : Code.DEPENDENCY;
         }
