@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 /** A request made from sbatch's arguments, with the options that say what to do with the answer. */
 public final class Submission {
     private static final char UNDECODABLE = '\uFFFD';
-    private static final int LONGEST_SHOWN = 4096;
 
     /** How long the stub keeps trying to have a submission answered after the controller has gone. */
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -76,8 +75,7 @@ public final class Submission {
             script = readScript(options, line, path);
         }
         if (path != null) {
-            options.batch.command(shortened(Stream.concat(
-                    Stream.of(Values.absolute(shell, path)), operands.stream().skip(1))));
+            options.batch.command(spaced(Values.absolute(shell, path), operands.subList(1, operands.size())));
         }
         Bytes arguments = Bytes.joinNul(
                 rawArguments.subList(rawArguments.size() - Math.max(0, operands.size() - 1), rawArguments.size()));
@@ -225,7 +223,7 @@ public final class Submission {
                 options.shell.cluster().about().host(),
                 invocation.session(),
                 invocation.folder(),
-                shortened(Stream.concat(Stream.of(invocation.name()), invocation.arguments().stream())),
+                spaced(invocation.name(), invocation.arguments()),
                 invocation.requestId(),
                 List.copyOf(options.warnings));
         return new Request.Submit(spec, options.gate, options.tasks, options.throttle, origin, payload, runAs(options));
@@ -282,11 +280,7 @@ public final class Submission {
                 "There is no " + what + ".");
     }
 
-    /** For display only: every task of an array carries a copy. */
-    private static String shortened(Stream<String> words) {
-        String text = words.collect(joining(" "));
-        return text.length() <= LONGEST_SHOWN
-                ? text
-                : text.substring(0, text.offsetByCodePoints(LONGEST_SHOWN, -1)) + "...";
+    private static String spaced(String first, List<String> rest) {
+        return Stream.concat(Stream.of(first), rest.stream()).collect(joining(" "));
     }
 }
