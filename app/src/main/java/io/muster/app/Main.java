@@ -72,7 +72,10 @@ public final class Main {
                 printVersion();
                 yield 0;
             }
-            default -> Launcher.forward(words);
+            default -> {
+                var _ = Muster.subcommand(words.getFirst());
+                yield Launcher.forward(words);
+            }
         };
     }
 

@@ -30,6 +30,8 @@ class WhyTest extends SimulatedTest {
 
         assertThat(why("1")).isEqualTo("Job 1 (fit) was killed for memory at 2.1G of 2G; try --mem=3G");
         assertThat(why("2")).endsWith("at 200M of 200M; try --mem-per-cpu=150M");
+        runOutOfMemory(cluster.submit("--mem=50M"), 107L << 20);
+        assertThat(why("3")).endsWith("at 107M of 50M; try --mem=150M");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.muster.commands.muster;
 
 import io.muster.commands.shell.Command;
+import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
 import java.util.List;
@@ -41,6 +42,19 @@ public final class Muster implements Command {
         };
     }
 
+    /** Throws if a running cluster has no such subcommand, which can be said without one. */
+    public static Command subcommand(String name) {
+        Command subcommand = SUBCOMMANDS.get(name);
+        if (subcommand == null) {
+            throw new CommandException(
+                    1,
+                    "muster: error: There is no command '%s'. The commands are up, down, run and why."
+                            .formatted(Texts.printable(name)),
+                    "");
+        }
+        return subcommand;
+    }
+
     @Override
     public int run(Shell shell) {
         List<String> words = shell.invocation().arguments();
@@ -53,14 +67,7 @@ public final class Muster implements Command {
             shell.println("Muster " + shell.cluster().about().version());
             return 0;
         }
-        Command subcommand = SUBCOMMANDS.get(words.getFirst());
-        if (subcommand == null) {
-            throw shell.error(
-                    "There is no command '%s'. The commands are up, down, run and why."
-                            .formatted(Texts.printable(words.getFirst())),
-                    "");
-        }
-        return subcommand.run(
-                shell.withArguments(shell.invocation().rawArguments().subList(1, words.size())));
+        return subcommand(words.getFirst())
+                .run(shell.withArguments(shell.invocation().rawArguments().subList(1, words.size())));
     }
 }

@@ -92,7 +92,7 @@ final class RunWords {
                 new Words(
                         "was killed for memory at %s of %s"
                                 .formatted(size(end.usage().peakMemory()), memory()),
-                        moreMemory());
+                        moreMemory(end.usage().peakMemory()));
             case TIMEOUT ->
                 new Words("ran out of time at its limit of " + view.limit(), moreTime(requireNonNull(end.run())));
             case CANCELLED ->
@@ -145,14 +145,14 @@ final class RunWords {
                 job.run().orElseThrow().allocation().first().resources().memory());
     }
 
-    /** Half as much again, rounded up, in the option that the job used. */
-    private String moreMemory() {
+    /** Half as much again, or a quarter over a peak that polling let pass the limit; in the option that the job used. */
+    private String moreMemory(long peak) {
         MemoryRequest asked = requireNonNull(job.spec().resources().memory());
         long now = asked.size().mebibytes();
         if (now == 0) {
             return "it had all of the node's memory, so it needs a larger node";
         }
-        long more = now + Math.ceilDiv(now, 2);
+        long more = (long) Math.ceil(now * Math.max(1.5, 1.25 * peak / memory().bytes()));
         long unit = more >= 1024 ? 1024 : more >= 100 ? 50 : 1;
         return "try " + asked.per().option() + "=" + new MemorySize(Math.ceilDiv(more, unit) * unit);
     }
