@@ -7,6 +7,7 @@ import io.muster.core.value.TimeLimit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** Reads the {@code partitions} section. */
@@ -21,8 +22,8 @@ final class PartitionReader {
             new Key<>("defaultMemoryPerCpu", (to, value) -> to.defaultMemoryPerCpu(value.positiveSize())),
             new Key<>("allowUsers", (to, value) -> to.allowUsers(allowList(value))),
             new Key<>("allowGroups", (to, value) -> to.allowGroups(allowList(value))),
-            new Key<>("allowAccounts", (to, value) -> to.allowAccounts(allowList(value))),
-            new Key<>("denyAccounts", (to, value) -> to.denyAccounts(value.words())));
+            new Key<>("allowAccounts", (to, value) -> to.allowAccounts(accounts(allowList(value)))),
+            new Key<>("denyAccounts", (to, value) -> to.denyAccounts(accounts(value.words()))));
 
     private PartitionReader() {}
 
@@ -90,8 +91,18 @@ final class PartitionReader {
         return value.text().equalsIgnoreCase("unlimited") ? 0 : value.number(1, HostList.MOST_NAMES);
     }
 
+    /** To a partition an empty list means everyone, which is not what one who writes it expects. */
     private static List<String> allowList(Value value) {
-        return value.words().equals(List.of("ALL")) ? List.of() : value.words();
+        List<String> words = value.words();
+        if (words.isEmpty()) {
+            throw value.error("The list is empty. Name who is allowed, or write ALL.");
+        }
+        return words.size() == 1 && words.getFirst().equalsIgnoreCase("ALL") ? List.of() : words;
+    }
+
+    /** In lower case, as jobs' accounts are. */
+    private static List<String> accounts(List<String> names) {
+        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     }
 
     private static Partition.State state(Value value) {

@@ -101,7 +101,12 @@ record Value(String file, String key, Node node) {
         if (BARE_NUMBER.matcher(text()).matches()) {
             throw error("'%s' has no unit. Write it like 30s, 5m or 2h.".formatted(text()));
         }
-        Duration length = parsed(text -> TimeLimit.parseLength(text.toLowerCase(Locale.ROOT)));
+        Duration length;
+        try {
+            length = TimeLimit.parseLength(text().toLowerCase(Locale.ROOT));
+        } catch (BadInputException _) {
+            throw error("'%s' is not a length of time. Write it like 30s, 5m or 2h.".formatted(text()));
+        }
         if (length.compareTo(least) < 0 || length.compareTo(most) > 0) {
             throw error("'%s' is out of range. Write a time from %s to %s."
                     .formatted(text(), TimeLimit.clock(least), TimeLimit.clock(most)));

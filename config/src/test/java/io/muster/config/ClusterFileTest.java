@@ -123,6 +123,35 @@ class ClusterFileTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"ALL", "all", "All"})
+    void allIsReadInAnyCase(String all) {
+        Layout layout = parse("""
+                nodes: [{names: "n[1-2]"}]
+                partitions: [{name: p, nodes: %1$s, allowUsers: %1$s, allowGroups: %1$s, allowAccounts: %1$s}]
+                """.formatted(all));
+
+        assertThat(layout.partitions())
+                .containsExactly(Partition.of("p", List.of("n1", "n2")).withByDefault(true));
+    }
+
+    @Test
+    void aNodeNamedAllStandsForItself() {
+        Layout layout = parse("{nodes: [{names: [all, n1]}], partitions: [{name: p, nodes: all}]}");
+
+        assertThat(layout.partitions().getFirst().nodes()).containsExactly("all");
+    }
+
+    @Test
+    void accountsAreReadInLowerCaseAsJobsHaveThem() {
+        Partition partition = parse("partitions: [{name: p, allowAccounts: Physics, denyAccounts: ART}]")
+                .partitions()
+                .getFirst();
+
+        assertThat(partition.allowAccounts()).containsExactly("physics");
+        assertThat(partition.denyAccounts()).containsExactly("art");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void aFileSavedOnWindowsReadsTheSame(String encoding) throws IOException {
         String clean = Files.readString(CHECKOUT.resolve("examples/cluster.yaml"));
@@ -153,7 +182,10 @@ class ClusterFileTest {
             partitions:;- name: p;- name: p                     | 3: name: There is already a partition p.
             partitions:;- {name: p, default: yes};- {name: q, default: true} | 3: default: Partition p is already the default.
             partitions:;- name: p;  defaultTime: 2h;  maxTime: 1h | 3: defaultTime: 02:00:00 is over the partition's maxTime of 01:00:00.
+            partitions:;- name: p;  allowUsers: []              | 3: allowUsers: The list is empty.
+            partitions:;- name: p;  allowGroups:                | 3: allowGroups: The list is empty.
             jobs:;  killWait: 30                                | 2: killWait: '30' has no unit.
+            jobs:;  killWait: soon                              | 2: killWait: 'soon' is not a length of time. Write it like 30s
             jobs:;  maxScriptSize: 1G                           | 2: maxScriptSize: 1G is too large. Write at most 128M.
             scheduling:;  policy: fifo                          | 2: policy: 'fifo' is not supported by this version
             name: a;nodes: [{names: a[1-2]}]                    | 2: This is not valid YAML
