@@ -9,6 +9,7 @@ import io.muster.config.Machine;
 import io.muster.core.api.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
@@ -91,6 +92,11 @@ record Home(Path folder) {
         return state().resolve("muster.db");
     }
 
+    /** What the running daemons were started with, since {@link #config} may be edited meanwhile. */
+    private Path runningConfig() {
+        return state().resolve("running.yaml");
+    }
+
     Path portFile() {
         return state().resolve("port");
     }
@@ -105,8 +111,22 @@ record Home(Path folder) {
 
     /** The stored configuration; without one, this machine. */
     Layout layout() throws IOException {
-        byte[] content = Files.exists(config()) ? Files.readAllBytes(config()) : new byte[0];
-        return ClusterFile.parse(config().toString(), content, Machine.detect());
+        return layoutIn(config());
+    }
+
+    Layout runningLayout() throws IOException {
+        return layoutIn(runningConfig());
+    }
+
+    void keepRunningConfig() throws IOException {
+        write(runningConfig(), contentOf(config()), READABLE);
+    }
+
+    /** SQLite would make it as the umask says, and gives its journal the same mode. */
+    void createStore() throws IOException {
+        if (Files.notExists(store(), LinkOption.NOFOLLOW_LINKS)) {
+            write(store(), "", "rw-------");
+        }
     }
 
     /** Makes the folders that are missing. A home that already exists keeps its mode. */
@@ -147,6 +167,14 @@ record Home(Path folder) {
     @Override
     public String toString() {
         return folder.toString();
+    }
+
+    private static Layout layoutIn(Path file) throws IOException {
+        return ClusterFile.parse(file.toString(), contentOf(file), Machine.detect());
+    }
+
+    private static byte[] contentOf(Path file) throws IOException {
+        return Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
     }
 
     private static void createOpen(Path folder) throws IOException {

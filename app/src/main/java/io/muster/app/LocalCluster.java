@@ -56,7 +56,7 @@ final class LocalCluster {
             Optional<Ports> stored = Ports.storedIn(home);
             Ports chosen = ports != null ? ports : stored.orElseGet(() -> Ports.pickFor(home));
             if (isRunning()) {
-                checkSame(layout, home.layout(), "configuration");
+                checkSame(layout, home.runningLayout(), "configuration");
                 checkSame(chosen, stored.orElse(chosen), "port");
             }
             if (!Daemon.CONTROLLER.isRunning(home)) {
@@ -65,6 +65,8 @@ final class LocalCluster {
             if (content != null) {
                 Home.write(home.config(), content, Home.READABLE);
             }
+            home.keepRunningConfig();
+            home.createStore();
             Home.write(home.portFile(), chosen.first() + "\n", Home.READABLE);
             issueCertificates(layout);
             var installation = Installation.current();

@@ -23,15 +23,20 @@ final class UserFiles {
                 #!/bin/sh
                 # Written by muster up. Starting and stopping take a JVM; the running cluster answers everything else.
                 home=%s
+                # A killed controller leaves its socket and pid file behind, so the process itself is looked for.
+                can_start() {
+                  [ -O %s ] && ! grep -qs %s "/proc/$(cat "$home/run/controller.pid" 2>/dev/null || echo 0)/cmdline"
+                }
                 case ${1-} in
                   up | down) ;;
-                  run) [ ! -S "$home/%s" ] || exec %s "$@" ;;
-                  *) exec %3$s "$@" ;;
+                  run) can_start || exec %s "$@" ;;
+                  *) exec %4$s "$@" ;;
                 esac
                 MUSTER_HOME=$home exec %s %s "$@"
                 """.formatted(
                         quote(home),
-                        Home.SOCKET,
+                        quote(home.state()),
+                        Daemon.CONTROLLER.subcommand(),
                         quote(home.stub()),
                         quote(installation.program("launch")),
                         quote(Installation.java()));

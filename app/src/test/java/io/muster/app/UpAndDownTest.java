@@ -113,6 +113,8 @@ class UpAndDownTest {
                     .isEqualTo("daemon");
             assertThat(cluster.output("cd \"$MUSTER_HOME\"; stat -c %a keys keys/authority.key state log"))
                     .isEqualTo("700\n600\n700\n700");
+            assertThat(cluster.output("stat -c %a \"$MUSTER_HOME\"/state/muster.db* | sort -u"))
+                    .isEqualTo("600");
             assertThat(cluster.runAs("daemon", "find \"$MUSTER_HOME\"/.. ! -type s ! -type l -writable")
                             .out())
                     .isEmpty();
@@ -159,6 +161,40 @@ class UpAndDownTest {
             cluster.muster("down").succeeded();
             cluster.up("--config", "new.yaml").succeeded();
             assertThat(cluster.output(NODES)).isEqualTo("fresh");
+        }
+    }
+
+    @Test
+    void aStoredConfigurationEditedInPlaceWaitsForDownToo() {
+        try (var cluster = RealCluster.start(RealCluster.TWO_NODES)) {
+            cluster.output("echo 'nodes: [{names: fresh}]' >\"$MUSTER_HOME/cluster.yaml\"");
+
+            assertThat(cluster.up().err()).contains("running with another configuration");
+
+            cluster.muster("down").succeeded();
+            cluster.up().succeeded();
+            assertThat(cluster.output(NODES)).isEqualTo("fresh");
+        }
+    }
+
+    @Test
+    void runWithoutAScriptFailsAndStartsNothing() {
+        try (var cluster = RealCluster.unstarted("home")) {
+            Result run = cluster.muster("run");
+
+            assertThat(run.status()).isEqualTo(1);
+            assertThat(run.err()).contains("Name the script to run");
+            assertThat(cluster.home()).doesNotExist();
+        }
+    }
+
+    @Test
+    void runStartsAControllerThatWasKilled() {
+        try (var cluster = RealCluster.start(RealCluster.TWO_NODES)) {
+            cluster.kill(cluster.controllerPid());
+
+            assertThat(cluster.output("printf '#!/bin/sh\\necho back' >job.sh; muster run job.sh"))
+                    .isEqualTo("back");
         }
     }
 

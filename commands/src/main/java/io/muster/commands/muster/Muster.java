@@ -25,12 +25,18 @@ public final class Muster implements Command {
     private static final Set<String> ASKS_FOR_HELP = Set.of("--help", "-h");
     private static final Map<String, Command> SUBCOMMANDS = Map.of("run", new RunCommand(), "why", new WhyCommand());
 
-    /** The help that these arguments ask for, which needs no cluster; {@code up} and {@code down} have their own. */
+    /**
+     * The help that these arguments ask for, which needs no cluster; {@code up} and {@code down} have their own. Throws
+     * for a bare {@code run}, whose success would pass for a job's.
+     */
     public static Optional<String> helpFor(List<String> words) {
         if (words.isEmpty()
                 || ASKS_FOR_HELP.contains(words.getFirst())
                 || words.getFirst().equals("help")) {
             return Optional.of(HELP);
+        }
+        if (words.equals(List.of("run"))) {
+            throw new CommandException(1, "muster: error: Name the script to run: muster run SCRIPT", "");
         }
         if (words.size() > 1 && !ASKS_FOR_HELP.contains(words.get(1))) {
             return Optional.empty();
