@@ -1,6 +1,7 @@
 package io.muster.app;
 
 import io.muster.commands.Commands;
+import io.muster.core.value.ShellWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -58,7 +59,6 @@ final class UserFiles {
 
     /** As one word of a shell command. */
     static String quote(Object word) {
-        String text = word.toString();
-        return text.matches("[\\w/.+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+        return ShellWord.quote(word.toString());
     }
 }

@@ -3,10 +3,14 @@ package io.muster.config;
 import io.muster.core.cloud.BootSettings;
 import io.muster.core.cloud.BootSettingsBuilder;
 import io.muster.core.cloud.Mount;
+import io.muster.core.value.ShellWord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** Reads a group's {@code boot} section. */
 final class BootReader {
@@ -44,7 +48,27 @@ final class BootReader {
     }
 
     private static List<String> scripts(Value value) {
-        return value.oneOrMore().stream().map(Value::text).toList();
+        return value.oneOrMore().stream()
+                .map(hook -> hook.node() instanceof MappingNode
+                        ? download(new Section(hook, List.of("url", "args")))
+                        : hook.text())
+                .toList();
+    }
+
+    /** A hook that fetches a script and runs it. Stock images have no client of S3, so Muster is that. */
+    private static String download(Section keys) {
+        String url = keys.require("url")
+                .matching(
+                        "https?://\\S+|s3://[a-z0-9.-]+/.+", "a script's address, which begins with https:// or s3://");
+        String fetch = url.startsWith("s3:")
+                ? "\"$MUSTER_S3_GET\" %s \"$script\""
+                : "curl -fsSL --globoff --retry 5 -o \"$script\" %s";
+        String arguments = keys.find("args").map(Value::oneOrMore).orElse(List.of()).stream()
+                .map(word ->
+                        " " + ShellWord.quote(word.node() instanceof ScalarNode raw ? raw.getValue() : word.text()))
+                .collect(Collectors.joining());
+        return "script=$0.fetched\n%s\nchmod 700 \"$script\"\n\"$script\"%s"
+                .formatted(fetch.formatted(ShellWord.quote(url)), arguments);
     }
 
     /** A mount that came after one below it would hide that. */

@@ -27,6 +27,7 @@ import software.amazon.awssdk.services.ec2.model.InstanceNetworkInterfaceSpecifi
 import software.amazon.awssdk.services.ec2.model.MarketType;
 import software.amazon.awssdk.services.ec2.model.Placement;
 import software.amazon.awssdk.services.ec2.model.ResourceType;
+import software.amazon.awssdk.services.ec2.model.RunInstancesMonitoringEnabled;
 import software.amazon.awssdk.services.ec2.model.RunInstancesRequest;
 import software.amazon.awssdk.services.ec2.model.ShutdownBehavior;
 import software.amazon.awssdk.services.ec2.model.SpotInstanceType;
@@ -65,6 +66,12 @@ final class RunRequest {
                 .userData(userData())
                 .keyName(given(template.keyPair()))
                 .iamInstanceProfile(profile())
+                .monitoring(
+                        template.detailedMonitoring()
+                                ? RunInstancesMonitoringEnabled.builder()
+                                        .enabled(true)
+                                        .build()
+                                : null)
                 .placement(placement())
                 .instanceMarketOptions(market())
                 .capacityReservationSpecification(reservation())

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param maxSpotPrice US dollars an hour
  * @param kmsKey encrypts the root volume
  * @param pricingEndpoint where the price list is
+ * @param detailedMonitoring whether CloudWatch has its metrics by the minute
+ * @param permissions like what follows, a wish that the making of a whole cluster turns into some of the above
+ * @param additionalSecurityGroups beside the one that is made
  */
 @RecordBuilder
 public record Ec2Template(
@@ -30,10 +33,30 @@ public record Ec2Template(
         boolean capacityBlock,
         String maxSpotPrice,
         String kmsKey,
-        String pricingEndpoint)
+        String pricingEndpoint,
+        boolean detailedMonitoring,
+        Ec2Permissions permissions,
+        List<String> additionalSecurityGroups,
+        boolean newPlacementGroup)
         implements Template, Ec2TemplateBuilder.With {
-    public static final Ec2Template DEFAULT =
-            new Ec2Template(Os.UBUNTU2404, "", List.of(), "", "", null, "", false, "", false, "", "", "");
+    public static final Ec2Template DEFAULT = new Ec2Template(
+            Os.UBUNTU2404,
+            "",
+            List.of(),
+            "",
+            "",
+            null,
+            "",
+            false,
+            "",
+            false,
+            "",
+            "",
+            "",
+            false,
+            Ec2Permissions.NONE,
+            List.of(),
+            false);
 
     @Override
     public boolean fabric() {
