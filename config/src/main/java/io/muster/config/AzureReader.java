@@ -24,31 +24,20 @@ final class AzureReader implements CloudReader {
     private static final int MOST_TAGS = 40;
 
     private static final List<Key<AzureTemplateBuilder>> KEYS = List.of(
-            new Key<>(
-                    "image",
-                    (to, value) -> to.image(value.matching(
-                            "[\\w.-]+(:[\\w.-]+){3}|" + IN_GROUP.formatted("Microsoft.Compute"),
-                            "publisher:offer:sku:version, or the resource id of an image"))),
+            new Key<>("image", (to, value) -> to.image(image(value))),
             new Key<>("infiniband", (to, value) -> to.infiniband(value.flag())),
-            new Key<>(
-                    "sshKey",
-                    (to, value) -> to.sshKey(value.matching(
-                            "ssh-(rsa|ed25519) AAAA\\S+( .*)?", "the line in an RSA or Ed25519 .pub file"))),
-            new Key<>(
-                    "identity",
-                    (to, value) -> to.identity(value.matching(
-                            IN_GROUP.formatted("Microsoft.ManagedIdentity/userAssignedIdentities"),
-                            "the resource id of a user-assigned identity"))),
+            new Key<>("sshKey", (to, value) -> to.sshKey(sshKey(value))),
+            new Key<>("identity", (to, value) -> to.identity(identity(value))),
             new Key<>(
                     "maxSpotPrice",
                     (to, value) -> to.maxSpotPrice(
                             value.matching("(?=.*[1-9])\\d{1,6}(\\.\\d{1,5})?", "US dollars an hour, like 0.45"))),
-            new Key<>(
-                    "diskEncryptionSet",
-                    (to, value) -> to.diskEncryptionSet(value.matching(
-                            IN_GROUP.formatted("Microsoft.Compute/diskEncryptionSets"),
-                            "the resource id of a disk encryption set"))),
+            new Key<>("diskEncryptionSet", (to, value) -> to.diskEncryptionSet(diskEncryptionSet(value))),
             new Key<>("encryptionAtHost", (to, value) -> to.encryptionAtHost(value.flag())));
+
+    private static final List<String> PLACE = List.of("subscription", "resourceGroup", "region", "subnet");
+    private static final List<String> ALL_KEYS =
+            Key.names(KEYS, "subscription", "resourceGroup", "region", "subnet", "endpoints");
 
     @Override
     public String key() {
@@ -64,21 +53,20 @@ final class AzureReader implements CloudReader {
     public AzureVenue venue(Section entry) {
         Section own = own(entry);
         return new AzureVenue(
-                lower(own.require("subscription")
-                        .matching(
-                                "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}",
-                                "the id that 'az account show' prints")),
-                lower(own.require("resourceGroup").matching(NAME, "the name of a resource group")),
-                lower(own.require("region").matching("[A-Za-z][A-Za-z0-9 ]+", "a region, like westeurope"))
-                        .replace(" ", ""),
+                own.find("subscription").map(AzureReader::subscription).orElse(""),
+                own.find("resourceGroup").map(AzureReader::resourceGroup).orElse(""),
+                own.find("region").map(AzureReader::region).orElse(""),
                 own.find("endpoints").map(AzureReader::endpoints).orElse(Endpoints.PUBLIC));
     }
 
     @Override
     public Template template(Section entry) {
         Section own = own(entry);
-        AzureTemplateBuilder template =
-                AzureTemplateBuilder.builder(AzureTemplate.in(subnet(own.require("subnet"), venue(entry))));
+        String subnet = own.find("subnet")
+                .map(AzureReader::subnet)
+                .map(venue(entry)::subnetId)
+                .orElse("");
+        AzureTemplateBuilder template = AzureTemplateBuilder.builder(AzureTemplate.in(subnet));
         own.applyTo(template, KEYS);
         return template.build();
     }
@@ -102,13 +90,66 @@ final class AzureReader implements CloudReader {
                         "InfiniBand joins only the VMs of one scale set, which has one type, one zone and one market. Make a group for each.");
     }
 
-    private Section own(Section entry) {
-        return new Section(
-                entry.require(key()),
-                Key.names(KEYS, "subscription", "resourceGroup", "region", "subnet", "endpoints"));
+    /** Only under a head in Azure may a group leave out where it is: starting the cluster fills that in. */
+    static void requirePlaces(Section file) {
+        if (file.find("head").filter(AzureReader::isInAzure).isPresent()) {
+            return;
+        }
+        for (Value entry : file.find("nodes").map(Value::items).orElse(List.of())) {
+            if (isInAzure(entry)) {
+                Value own = entry.peek("azure").orElseThrow(() -> entry.error("This entry has no 'azure'. Add it."));
+                PLACE.forEach(new Section(own, ALL_KEYS)::require);
+            }
+        }
     }
 
-    private static Endpoints endpoints(Value value) {
+    private static boolean isInAzure(Value entry) {
+        return entry.peek("provider")
+                .filter(provider -> provider.text().equalsIgnoreCase("azure"))
+                .isPresent();
+    }
+
+    private Section own(Section entry) {
+        return entry.section(key(), ALL_KEYS);
+    }
+
+    static String subscription(Value value) {
+        return lower(value.matching(
+                "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}", "the id that 'az account show' prints"));
+    }
+
+    static String resourceGroup(Value value) {
+        return lower(value.matching(NAME, "the name of a resource group"));
+    }
+
+    static String region(Value value) {
+        return lower(value.matching("[A-Za-z][A-Za-z0-9 ]+", "a region, like westeurope"))
+                .replace(" ", "");
+    }
+
+    static String image(Value value) {
+        return value.matching(
+                "[\\w.-]+(:[\\w.-]+){3}|" + IN_GROUP.formatted("Microsoft.Compute"),
+                "publisher:offer:sku:version, or the resource id of an image");
+    }
+
+    static String sshKey(Value value) {
+        return value.matching("ssh-(rsa|ed25519) AAAA\\S+( .*)?", "the line in an RSA or Ed25519 .pub file");
+    }
+
+    static String identity(Value value) {
+        return id(value, "Microsoft.ManagedIdentity/userAssignedIdentities", "a user-assigned identity");
+    }
+
+    static String diskEncryptionSet(Value value) {
+        return id(value, "Microsoft.Compute/diskEncryptionSets", "a disk encryption set");
+    }
+
+    static String id(Value value, String type, String what) {
+        return value.matching(IN_GROUP.formatted(type), "the resource id of " + what);
+    }
+
+    static Endpoints endpoints(Value value) {
         var given = new Section(value, List.of("login", "management", "prices", "metadata"));
         return new Endpoints(
                 url(given, "login", Endpoints.PUBLIC.login()),
@@ -121,18 +162,11 @@ final class AzureReader implements CloudReader {
         return given.find(key).map(Value::url).orElse(usual).replaceFirst("/+$", "");
     }
 
-    private static String subnet(Value value, AzureVenue venue) {
-        String subnet = value.matching(
+    static String subnet(Value value) {
+        return value.matching(
                 "(%s/){1,2}%s|%s"
                         .formatted(NAME, NAME, IN_GROUP.formatted("Microsoft.Network/virtualNetworks/[^/]+/subnets")),
                 "network/subnet, group/network/subnet, or a subnet's resource id");
-        if (subnet.startsWith("/")) {
-            return subnet;
-        }
-        List<String> parts =
-                List.of((venue.resourceGroup() + "/" + subnet).split("/")).reversed();
-        return "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.Network/virtualNetworks/%s/subnets/%s"
-                .formatted(venue.subscription(), parts.get(2), parts.get(1), parts.get(0));
     }
 
     private static void checkVolume(Value value, RootVolume volume) {

@@ -44,6 +44,9 @@ public final class ClusterFile {
             "licenses",
             "budgets",
             "topology",
+            "users",
+            "homeFiles",
+            "directory",
             "policy");
 
     private ClusterFile() {}
@@ -57,6 +60,7 @@ public final class ClusterFile {
         var file = new Section(new Value(name, "", compose(name, content)), KEYS);
         Settings settings = SettingsReader.read(file);
         NodeReader.Nodes nodes = NodeReader.read(file.find("nodes"), machine);
+        AzureReader.requirePlaces(file);
         PartitionReader.Partitions partitions = PartitionReader.read(entries(file, "partitions"), nodes);
         Joining joining =
                 HostsReader.read(file.find("hosts")).withTraits(nodes.joined()).withPartitionsOfAll(partitions.ofAll());

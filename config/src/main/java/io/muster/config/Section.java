@@ -5,8 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A group of keys, each of which is known and given once. */
 final class Section {
@@ -43,6 +46,18 @@ final class Section {
 
     Value require(String key) {
         return find(key).orElseThrow(() -> whole.error("This entry has no '%s'. Add it.".formatted(key)));
+    }
+
+    /** The keys under a key, of which there are none if it is left out. */
+    Section section(String key, Collection<String> known) {
+        var nothing = new ScalarNode(
+                Tag.NULL,
+                true,
+                "",
+                ScalarStyle.PLAIN,
+                whole.node().getStartMark(),
+                whole.node().getEndMark());
+        return new Section(find(key).orElse(new Value(whole.file(), key, nothing)), known);
     }
 
     /** Refuses a key, if it is given and {@code wrong}. */

@@ -49,7 +49,9 @@ final class SettingsReader {
         file.find("hooks").map(HooksReader::read).ifPresent(settings::hooks);
         file.find("policy").map(PolicyReader::read).ifPresent(settings::policy);
         file.find("logs").map(logs -> AwsReader.logs(logs, settings.name())).ifPresent(settings::cloudWatch);
-        return settings.notifications(NotificationsReader.read(file)).build();
+        return settings.logins(LoginsReader.read(file))
+                .notifications(NotificationsReader.read(file))
+                .build();
     }
 
     private static MemorySize payloadSize(Value value) {

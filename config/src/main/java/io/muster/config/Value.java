@@ -237,6 +237,15 @@ record Value(String file, String key, Node node) {
         return paths;
     }
 
+    /** The value of one key, where the others are checked elsewhere. */
+    Optional<Value> peek(String name) {
+        return (node instanceof MappingNode mapping ? mapping.getValue().stream() : Stream.<NodeTuple>empty())
+                .filter(pair -> pair.getKeyNode() instanceof ScalarNode scalar
+                        && scalar.getValue().equals(name))
+                .map(pair -> new Value(file, name, pair.getValueNode()))
+                .findFirst();
+    }
+
     List<Value> oneOrMore() {
         return node instanceof SequenceNode || isEmpty() ? items() : List.of(this);
     }

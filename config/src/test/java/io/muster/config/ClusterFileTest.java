@@ -4,19 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.muster.core.api.Hooks;
 import io.muster.core.api.Layout;
-import io.muster.core.api.Notifications;
-import io.muster.core.api.Policy;
 import io.muster.core.api.Scheduling;
 import io.muster.core.api.Settings;
-import io.muster.core.gpu.GpuHealth;
 import io.muster.core.host.Joining;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.node.Partition;
 import io.muster.core.node.SwitchTree;
 import io.muster.core.resource.Counts;
-import io.muster.core.step.Mpi;
 import io.muster.core.value.MemorySize;
 import io.muster.core.value.TimeLimit;
 import java.io.IOException;
@@ -129,29 +124,22 @@ class ClusterFileTest {
                         null,
                         null));
         assertThat(layout.settings())
-                .isEqualTo(new Settings(
-                        "lab",
-                        5,
-                        new MemorySize(2048),
-                        Duration.ZERO,
-                        11,
-                        12,
-                        new MemorySize(128),
-                        new MemorySize(3),
-                        Duration.ofHours(1),
-                        13,
-                        Duration.ofSeconds(90),
-                        14,
-                        new Scheduling(false, Duration.ofHours(6)),
-                        Duration.ofMinutes(1),
-                        "/tmp",
-                        Mpi.PMI,
-                        Hooks.NONE,
-                        Notifications.NONE,
-                        GpuHealth.DEFAULT,
-                        Policy.DEFAULT,
-                        List.of(),
-                        null));
+                .isEqualTo(Settings.DEFAULT
+                        .with()
+                        .name("lab")
+                        .firstJobId(5)
+                        .defaultMemoryPerCpu(new MemorySize(2048))
+                        .killWait(Duration.ZERO)
+                        .maxArraySize(11)
+                        .maxJobsPerUser(12)
+                        .maxScriptSize(new MemorySize(128))
+                        .maxEnvironmentSize(new MemorySize(3))
+                        .minJobAge(Duration.ofHours(1))
+                        .maxEndedJobs(13)
+                        .nodeTimeout(Duration.ofSeconds(90))
+                        .backfillDepth(14)
+                        .scheduling(new Scheduling(false, Duration.ofHours(6)))
+                        .build());
     }
 
     @Test

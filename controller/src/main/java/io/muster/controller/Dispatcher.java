@@ -8,6 +8,7 @@ import io.muster.core.job.JobId;
 import io.muster.core.job.JobState;
 import io.muster.core.job.Payload;
 import io.muster.core.job.SignalTarget;
+import io.muster.core.login.Logins;
 import io.muster.core.node.Node;
 import io.muster.core.rules.Change;
 import io.muster.core.state.ClusterState;
@@ -176,7 +177,7 @@ final class Dispatcher {
             peer.link.send(new Order.Launch(
                     job,
                     payload,
-                    state.settings(),
+                    state.settings().withLogins(Logins.NONE),
                     credential,
                     script && (prolog || job.atGate()) && waitsForOthers(job),
                     state.gateFor(job, job.shareOn(peer.node))));

@@ -3,6 +3,7 @@ package io.muster.core.api;
 import io.muster.core.cloud.CloudWatch;
 import io.muster.core.cost.Budget;
 import io.muster.core.gpu.GpuHealth;
+import io.muster.core.login.Logins;
 import io.muster.core.step.Mpi;
 import io.muster.core.value.MemorySize;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -48,6 +49,7 @@ public record Settings(
         GpuHealth gpuHealth,
         Policy policy,
         List<Budget> budgets,
+        Logins logins,
         @Nullable CloudWatch cloudWatch)
         implements SettingsBuilder.With {
 
@@ -72,5 +74,6 @@ public record Settings(
             .gpuHealth(GpuHealth.DEFAULT)
             .policy(Policy.DEFAULT)
             .budgets(List.of())
+            .logins(Logins.NONE)
             .build();
 }

@@ -1,5 +1,7 @@
 package io.muster.core.cloud;
 
+import java.util.List;
+
 /** One region of one resource group. The names are in lower case, since Azure pays no heed to theirs. */
 public record AzureVenue(String subscription, String resourceGroup, String region, Endpoints endpoints)
         implements Venue {
@@ -10,6 +12,16 @@ public record AzureVenue(String subscription, String resourceGroup, String regio
                 "https://management.azure.com",
                 "https://prices.azure.com",
                 "http://169.254.169.254");
+    }
+
+    /** The resource id of {@code network/subnet} or {@code group/network/subnet}. An id stays as it is. */
+    public String subnetId(String subnet) {
+        if (subnet.startsWith("/")) {
+            return subnet;
+        }
+        List<String> parts = List.of((resourceGroup + "/" + subnet).split("/")).reversed();
+        return "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.Network/virtualNetworks/%s/subnets/%s"
+                .formatted(subscription, parts.get(2), parts.get(1), parts.get(0));
     }
 
     @Override
