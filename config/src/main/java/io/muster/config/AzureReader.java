@@ -73,10 +73,7 @@ final class AzureReader implements CloudReader {
 
     @Override
     public void check(Section entry, Group group) {
-        var _ = entry.require("types").allMatching("(?i)Standard_[\\w-]+", "a size, like Standard_F4s_v2");
-        entry.find("zones").ifPresent(zones -> zones.allMatching("[1-9]", "a zone's number, like 1"));
-        entry.find("rootVolume").ifPresent(volume -> checkVolume(volume, group.rootVolume()));
-        entry.find("tags").ifPresent(tags -> checkTags(tags, group.tags()));
+        checkMachine(entry, group.rootVolume(), group.tags());
         own(entry)
                 .refuse(
                         "maxSpotPrice",
@@ -88,6 +85,14 @@ final class AzureReader implements CloudReader {
                         ((AzureTemplate) group.template()).infiniband()
                                 && group.choices().size() > 1,
                         "InfiniBand joins only the VMs of one scale set, which has one type, one zone and one market. Make a group for each.");
+    }
+
+    /** What a group and a head have alike. */
+    static void checkMachine(Section entry, RootVolume rootVolume, Map<String, String> tags) {
+        var _ = entry.require("types").allMatching("(?i)Standard_[\\w-]+", "a size, like Standard_F4s_v2");
+        entry.find("zones").ifPresent(zones -> zones.allMatching("[1-9]", "a zone's number, like 1"));
+        entry.find("rootVolume").ifPresent(volume -> checkVolume(volume, rootVolume));
+        entry.find("tags").ifPresent(given -> checkTags(given, tags));
     }
 
     /** Only under a head in Azure may a group leave out where it is: starting the cluster fills that in. */

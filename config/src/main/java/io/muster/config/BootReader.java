@@ -42,12 +42,16 @@ final class BootReader {
                 });
             }
         }
+        return read(section);
+    }
+
+    static BootSettings read(Section section) {
         BootSettingsBuilder settings = BootSettingsBuilder.builder(BootSettings.DEFAULT);
         section.applyTo(settings, KEYS);
         return settings.build();
     }
 
-    private static List<String> scripts(Value value) {
+    static List<String> scripts(Value value) {
         return value.oneOrMore().stream()
                 .map(hook -> hook.node() instanceof MappingNode
                         ? download(new Section(hook, List.of("url", "args")))
@@ -89,19 +93,28 @@ final class BootReader {
 
     private static Mount mount(Section keys) {
         Mount.Kind kind = keys.find("type").map(BootReader::kind).orElse(Mount.Kind.NFS);
-        Value source = keys.require("source");
+        return new Mount(
+                kind,
+                source(keys.require("source"), kind),
+                path(keys.require("path")),
+                keys.find("options").map(Value::words).orElse(List.of()));
+    }
+
+    static String source(Value source, Mount.Kind kind) {
         String text = kind == Mount.Kind.EFS && !source.text().contains(":") ? source.text() + ":/" : source.text();
         if (!text.matches("[\\w\\[][^\\s/]*:/.*")) {
             throw source.error("'%s' will not do. Write the server and its folder, like %s."
                     .formatted(text, kind == Mount.Kind.LUSTRE ? "10.0.0.5@tcp:/fsx" : "10.0.0.5:/export"));
         }
-        Value place = keys.require("path");
+        return text;
+    }
+
+    static String path(Value place) {
         String path = HooksReader.absolutePath(place).replaceAll("/+", "/").replaceFirst("/$", "");
         if ("/var/lib/muster/".startsWith(path + "/")) {
             throw place.error("That would hide the node's own /var/lib/muster. Choose another path.");
         }
-        return new Mount(
-                kind, text, path, keys.find("options").map(Value::words).orElse(List.of()));
+        return path;
     }
 
     private static Mount.Kind kind(Value value) {

@@ -1,12 +1,16 @@
 package io.muster.config;
 
+import io.muster.config.importing.YamlText;
 import io.muster.core.api.Difference;
 import io.muster.core.api.Layout;
 import io.muster.core.api.Settings;
+import io.muster.core.head.Design;
+import io.muster.core.head.Draft;
 import io.muster.core.host.Joining;
 import io.muster.core.node.SwitchTree;
 import io.muster.core.resource.Counts;
 import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +35,8 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 public final class ClusterFile {
     private static final List<String> KEYS = List.of(
             "name",
+            "head",
+            "storage",
             "nodes",
             "partitions",
             "jobs",
@@ -57,7 +63,32 @@ public final class ClusterFile {
      * @param name the file's name, for messages
      */
     public static Layout parse(String name, byte[] content, Machine machine) {
-        var file = new Section(new Value(name, "", compose(name, content)), KEYS);
+        Section file = section(name, content);
+        Layout layout = layout(file, machine);
+        var _ = HeadReader.read(file, layout);
+        return layout;
+    }
+
+    /** Reads a file as a whole cluster. One without {@code head} has it on this machine. */
+    public static Design design(String name, byte[] content, Machine machine) {
+        Section file = section(name, content);
+        return HeadReader.read(file, layout(file, machine));
+    }
+
+    /** A sound file's keys, to be changed and then {@link #print}ed. Keys without a value are left out. */
+    public static Draft draft(String name, byte[] content) {
+        return Drafts.of(new Value(name, "", compose(name, content)));
+    }
+
+    public static byte[] print(Draft file) {
+        return YamlText.of(file.keys()).getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static Section section(String name, byte[] content) {
+        return new Section(new Value(name, "", compose(name, content)), KEYS);
+    }
+
+    private static Layout layout(Section file, Machine machine) {
         Settings settings = SettingsReader.read(file);
         NodeReader.Nodes nodes = NodeReader.read(file.find("nodes"), machine);
         AzureReader.requirePlaces(file);

@@ -101,7 +101,7 @@ final class GroupReader {
         return node.replaceFirst("(?<=.)[-_.]?\\d+$", "");
     }
 
-    private static List<String> some(Value value) {
+    static List<String> some(Value value) {
         if (value.words().isEmpty()) {
             throw value.error("The list is empty. Name at least one, or leave the key out.");
         }
@@ -119,7 +119,7 @@ final class GroupReader {
                 .toList();
     }
 
-    private static RootVolume rootVolume(Value value) {
+    static RootVolume rootVolume(Value value) {
         var volume = new Section(value, List.of("size", "type", "iops", "throughput", "encrypted"));
         return new RootVolume(
                 volume.find("size").map(GroupReader::gibibytes).orElse(0),
@@ -129,7 +129,7 @@ final class GroupReader {
                 volume.find("encrypted").map(Value::flag).orElse(true));
     }
 
-    private static int gibibytes(Value value) {
+    static int gibibytes(Value value) {
         long mebibytes = value.size().mebibytes();
         if (mebibytes < 1024 || mebibytes > 64L << 20) {
             throw value.error("'%s' will not do. Write a size from 1G to 64T, with its unit.".formatted(value.text()));
@@ -137,7 +137,7 @@ final class GroupReader {
         return (int) Math.ceilDiv(mebibytes, 1024);
     }
 
-    private static String tagKey(Value key) {
+    static String tagKey(Value key) {
         if (key.text().toLowerCase(Locale.ROOT).startsWith("muster-")) {
             throw key.error("Muster finds its machines by tags that begin with 'muster-'. Choose another key.");
         }
