@@ -51,7 +51,9 @@ final class HomePremises implements Premises {
     @Override
     public Layout parse(Request.Reconfigure.File file) {
         try {
-            return Home.layoutOf(file.name(), file.content().toArray());
+            Layout layout = Home.layoutOf(file.name(), file.content().toArray());
+            HomeAddress.check(layout.settings().portal());
+            return layout;
         } catch (ConfigException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         } catch (IOException e) {
@@ -88,6 +90,11 @@ final class HomePremises implements Premises {
     @Override
     public Clouds clouds() {
         return new HomeClouds(home);
+    }
+
+    @Override
+    public String portalAddress(Layout layout) {
+        return HomeAddress.url(layout.settings().portal(), layout.joining(), ports);
     }
 
     @Override

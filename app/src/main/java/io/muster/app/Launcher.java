@@ -1,5 +1,7 @@
 package io.muster.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.muster.core.api.Layout;
 import io.muster.core.cloud.Group;
 import java.io.IOException;
@@ -22,6 +24,7 @@ final class Launcher {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> downIf(watching, cluster)));
         try {
             System.out.println(summary(options.home, cluster.up(options.config, options.ports)));
+            printLink(options.home);
             warnIfClosed(options.home);
             warnOfClouds(options.home);
             if (!options.detach) {
@@ -91,6 +94,18 @@ final class Launcher {
 
     private static String summary(Home home, LocalCluster.Running running) {
         return "%s For its commands, run: . %s".formatted(running.summary(), UserFiles.quote(home.env()));
+    }
+
+    private static void printLink(Home home) throws IOException, InterruptedException {
+        if (!home.hasJoined()) {
+            Process login = new ProcessBuilder(home.stub().toString(), "login")
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            String link = new String(login.getInputStream().readAllBytes(), UTF_8).strip();
+            if (login.waitFor() == 0) {
+                System.out.println("Its portal, by a link that logs you in once: " + link);
+            }
+        }
     }
 
     /** A personal cluster has no other users. */

@@ -67,6 +67,7 @@ final class LocalCluster {
         }
         byte[] content = config == null ? Home.contentOf(home.config()) : read(config);
         Layout layout = Home.layoutOf(requireNonNullElse(config, home.config()).toString(), content);
+        HomeAddress.check(layout.settings().portal());
         checkNotHalfJoined();
         home.create();
         try (var _ = takeTurn()) {
@@ -76,6 +77,7 @@ final class LocalCluster {
             if (!Daemon.CONTROLLER.isRunning(home)) {
                 Ports.checkFree(listen, chosen.forAgents());
                 Ports.checkFree(listen, chosen.forJoining());
+                Ports.checkFree(InetAddress.ofLiteral(layout.settings().portal().listen()), chosen.first());
             }
             if (config != null) {
                 Home.write(home.config(), content, Home.READABLE);

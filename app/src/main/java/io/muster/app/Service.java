@@ -21,11 +21,14 @@ import io.muster.core.node.NodeSpec;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory;
 import io.muster.core.value.Bytes;
+import io.muster.portal.Portal;
+import io.muster.portal.web.Backend;
 import io.muster.protocol.CertificateAuthority;
 import io.muster.protocol.Credentials;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.InstantSource;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -95,6 +98,15 @@ final class Service {
                 authority.controller(),
                 new InetSocketAddress(listen, ports.forBooting()),
                 new Packing(Installation.current(), HomeClouds.folder(home))));
+        var address = new HomeAddress(
+                home,
+                ports,
+                layout.joining(),
+                () -> controller.about().settings().portal());
+        keep(Portal.start(
+                new Backend(controller, controller.logins(), users, InstantSource.system(), address),
+                new InetSocketAddress(
+                        InetAddress.ofLiteral(layout.settings().portal().listen()), ports.first())));
         Command commands = Readiness.answering(() -> Readiness.ofController(controller), Commands.DISPATCH);
         keep(CommandServer.start(Home.SOCKET, commands, controller, users));
     }

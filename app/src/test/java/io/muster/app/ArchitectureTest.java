@@ -50,8 +50,10 @@ class ArchitectureTest {
             List.of("core"),
             "sim",
             List.of("core"),
+            "portal",
+            List.of("core", "commands"),
             "app",
-            List.of("core", "cloud", "config", "protocol", "commands", "controller", "agent", "sim"));
+            List.of("core", "cloud", "config", "protocol", "commands", "controller", "agent", "sim", "portal"));
 
     /** Methods of otherwise harmless classes that reach a clock, threads, chance or the machine. */
     private static final Set<String> IMPURE_METHODS = Set.of(

@@ -26,7 +26,7 @@ final class HostsReader {
         return joining.build();
     }
 
-    private static String listen(Value value) {
+    static String listen(Value value) {
         return switch (value.text().toLowerCase(Locale.ROOT)) {
             case "all" -> "0.0.0.0";
             case "loopback", "localhost" -> Joining.DEFAULT.listen();

@@ -47,6 +47,7 @@ final class SettingsReader {
         file.find("scheduling")
                 .ifPresent(scheduling -> new Section(scheduling, Key.names(SCHEDULING)).applyTo(settings, SCHEDULING));
         file.find("hooks").map(HooksReader::read).ifPresent(settings::hooks);
+        file.find("portal").map(PortalReader::read).ifPresent(settings::portal);
         file.find("policy").map(PolicyReader::read).ifPresent(settings::policy);
         file.find("logs").map(logs -> AwsReader.logs(logs, settings.name())).ifPresent(settings::cloudWatch);
         return settings.logins(LoginsReader.read(file))

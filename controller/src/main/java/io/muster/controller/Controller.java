@@ -20,6 +20,7 @@ import io.muster.core.api.JobView;
 import io.muster.core.api.Layout;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
+import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Refusal;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
@@ -109,6 +110,7 @@ public final class Controller implements Cluster, AutoCloseable {
     private final Administration administration;
     private final CloudLoop cloud;
     private final Seals seals;
+    private final StoredLogins logins;
     private final Holders holders;
     private final List<Courier> couriers;
 
@@ -141,6 +143,7 @@ public final class Controller implements Cluster, AutoCloseable {
         agents = new AgentSessions(writer, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
         hosts = new HostSessions(this, writer);
         cloud = new CloudLoop(writer, store, seals, engine, premises::clouds);
+        logins = new StoredLogins(store, writer, engine.clock(), premises);
         administration = new Administration(writer, engine.clock(), premises);
     }
 
@@ -174,6 +177,10 @@ public final class Controller implements Cluster, AutoCloseable {
         return new MachineDoor(writer, seals, engine.clock());
     }
 
+    public PortalLogins logins() {
+        return logins;
+    }
+
     public HostSessions hostSessions() {
         return hosts;
     }
@@ -205,6 +212,7 @@ public final class Controller implements Cluster, AutoCloseable {
                         .<Reply>map(Reply.Refused::new)
                         .orElse(Reply.Done.OK);
             case Request.ReviseAccounts revise -> administration.revise(caller, revise);
+            case Request.LogIn logIn -> logins.answer(caller, logIn);
             case Request.Invite invite -> administration.invite(caller, invite);
             case Request.Reconfigure reconfigure -> administration.reconfigure(caller, reconfigure);
         };

@@ -1,5 +1,7 @@
 package io.muster.controller;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.muster.core.api.Difference;
 import io.muster.core.api.Layout;
 import io.muster.core.api.Request;
@@ -34,6 +36,11 @@ public interface Premises {
 
     /** Whether only this machine can reach them. */
     boolean isClosed(Joining joining);
+
+    /** What links to the portal begin with. */
+    default String portalAddress(Layout layout) {
+        return requireNonNullElse(layout.settings().portal().url(), "http://localhost");
+    }
 
     /** Asked for only by a cluster that has elastic groups. */
     default Clouds clouds() {

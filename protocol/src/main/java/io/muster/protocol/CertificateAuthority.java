@@ -10,6 +10,7 @@ import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Date;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
@@ -25,6 +26,7 @@ import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.util.IPAddress;
 
 /**
  * The cluster's own certificate authority, kept in a folder that only its owner can enter. A certificate says who its
@@ -85,6 +87,25 @@ public final class CertificateAuthority {
                         KeyPurposeId.id_kp_serverAuth);
     }
 
+    /**
+     * Writes a certificate for serving under these host names and addresses. It names no party of the cluster, so no
+     * agent takes it for one.
+     */
+    public void certifyForBrowsers(Credentials files, Collection<String> hosts) throws IOException {
+        GeneralName[] names = hosts.stream()
+                .map(host -> host.replaceAll("[\\[\\]]", ""))
+                .map(host ->
+                        new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
+                .toArray(GeneralName[]::new);
+        Pem.write(
+                files.certificate(),
+                issue(
+                        "Muster portal",
+                        new GeneralNames(names),
+                        files.hostKey().decode(),
+                        KeyPurposeId.id_kp_serverAuth));
+    }
+
     /** The fingerprint by which a joining host knows this authority. */
     public String pin() throws IOException {
         return own.hostKey().fingerprint();
@@ -102,7 +123,10 @@ public final class CertificateAuthority {
 
     /** The authority's own certificate follows the new one, for a joining host to compare with its token. */
     private String issue(String name, PublicKey key, KeyPurposeId... purposes) throws IOException {
-        var names = new GeneralNames(new GeneralName(GeneralName.dNSName, name));
+        return issue(name, new GeneralNames(new GeneralName(GeneralName.dNSName, name)), key, purposes);
+    }
+
+    private String issue(String name, GeneralNames names, PublicKey key, KeyPurposeId... purposes) throws IOException {
         return sign(draft(name, key, lifetime)
                         .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                         .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))

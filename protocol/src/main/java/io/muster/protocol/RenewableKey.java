@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
 
@@ -17,18 +18,23 @@ import javax.net.ssl.X509ExtendedKeyManager;
 final class RenewableKey extends X509ExtendedKeyManager {
     private static final String ALIAS = "own";
 
-    private final Path certificate;
-    private final PrivateKey key;
+    private final Supplier<Path> certificate;
+    private final Supplier<PrivateKey> key;
 
     RenewableKey(Path certificate, Path key) throws IOException {
+        PrivateKey fixed = Pem.key(key);
+        this(() -> certificate, () -> fixed);
+    }
+
+    RenewableKey(Supplier<Path> certificate, Supplier<PrivateKey> key) {
         this.certificate = certificate;
-        this.key = Pem.key(key);
+        this.key = key;
     }
 
     @Override
     public X509Certificate[] getCertificateChain(String alias) {
         try {
-            return Pem.certificates(certificate).toArray(X509Certificate[]::new);
+            return Pem.certificates(certificate.get()).toArray(X509Certificate[]::new);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -36,7 +42,7 @@ final class RenewableKey extends X509ExtendedKeyManager {
 
     @Override
     public PrivateKey getPrivateKey(String alias) {
-        return key;
+        return key.get();
     }
 
     @Override

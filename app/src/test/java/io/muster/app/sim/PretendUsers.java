@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** root, alice (1001, also in group physics) and bob (1002). */
+/** root, alice (1001, also in group physics), bob (1002) and first.last (1003). */
 public final class PretendUsers implements UserDirectory {
     private static final Identity PHYSICS = new Identity(2000, "physics");
-    private static final List<Identity> PEOPLE =
-            List.of(Identity.ROOT, new Identity(1001, "alice"), new Identity(1002, "bob"));
+    private static final List<Identity> PEOPLE = List.of(
+            Identity.ROOT, new Identity(1001, "alice"), new Identity(1002, "bob"), new Identity(1003, "first.last"));
 
     @Override
     public Optional<Login> user(String nameOrId) {

@@ -7,6 +7,7 @@ import io.muster.controller.store.Store;
 import io.muster.core.account.Item;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.Layout;
+import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Scheduling;
 import io.muster.core.api.Settings;
 import io.muster.core.api.UnavailableException;
@@ -299,6 +300,11 @@ public final class SimulatedCluster implements AutoCloseable {
         @Override
         public Optional<Outgoing> nextAnnouncement(Announcement.Channel channel) {
             return store.nextAnnouncement(channel);
+        }
+
+        @Override
+        public List<PortalLogins.Session> sessions() {
+            return store.sessions();
         }
 
         @Override

@@ -8,6 +8,7 @@ import io.muster.controller.store.Database.Session;
 import io.muster.core.account.Item;
 import io.muster.core.account.Pool;
 import io.muster.core.api.HistoryQuery;
+import io.muster.core.api.PortalLogins;
 import io.muster.core.cloud.CloudEvent;
 import io.muster.core.cloud.Machine;
 import io.muster.core.gpu.GpuEvent;
@@ -152,6 +153,11 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public List<PortalLogins.Session> sessions() {
+        return database.read(SessionRows::read);
+    }
+
+    @Override
     public Bytes secret(String name) {
         return database.write(session -> {
             var found = new ArrayList<Bytes>();
@@ -217,6 +223,7 @@ public final class SqlStore implements Store {
                 case Change.OfGpus(var ofGpus) -> GpuRows.write(session, ofGpus);
                 case Change.Announced(var channel, var word) -> OutboxRows.add(session, List.of(channel), word);
                 case Change.Alerted(var alert, var channels) -> OutboxRows.add(session, channels, alert);
+                case Change.OfSession ofSession -> SessionRows.write(session, ofSession);
                 case Change.Tried tried -> OutboxRows.update(session, tried);
                 case Change.Signalled _, Change.StepSignalled _ -> {}
             }

@@ -3,6 +3,7 @@ package io.muster.controller.store;
 import io.muster.core.account.Item;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
+import io.muster.core.api.PortalLogins;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.cloud.CloudEvent;
 import io.muster.core.cloud.Machine;
@@ -61,6 +62,8 @@ public interface Store extends AutoCloseable {
 
     /** The announcement that is due first. */
     Optional<Outgoing> nextAnnouncement(Announcement.Channel channel);
+
+    List<PortalLogins.Session> sessions();
 
     /** A random key, made when it is first asked for and the same ever after. */
     Bytes secret(String name);

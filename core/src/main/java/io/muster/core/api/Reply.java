@@ -31,6 +31,9 @@ public sealed interface Reply {
      */
     record Invited(List<String> addresses, String token, Instant expires, boolean closed) implements Reply {}
 
+    /** It logs someone in to the portal, once. */
+    record Link(String url, Instant expires) implements Reply {}
+
     /** What a new configuration has changed, or would. */
     record Reconfigured(List<Difference> changes, List<String> warnings) implements Reply {}
 

@@ -109,6 +109,13 @@ public sealed interface Request {
      */
     record ReviseAccounts(List<Revision> revisions, List<Pool> cleared, boolean dryRun) implements Request {}
 
+    /**
+     * Makes a link that logs a user in to the portal, once.
+     *
+     * @param out instead ends all the user's sessions there
+     */
+    record LogIn(String user, boolean out) implements Request {}
+
     record OfGpus(GpuRequest request) implements Request {}
 
     record OfCloud(CloudRequest request) implements Request {}

@@ -49,6 +49,7 @@ public record Settings(
         GpuHealth gpuHealth,
         Policy policy,
         List<Budget> budgets,
+        PortalSettings portal,
         Logins logins,
         @Nullable CloudWatch cloudWatch)
         implements SettingsBuilder.With {
@@ -74,6 +75,7 @@ public record Settings(
             .gpuHealth(GpuHealth.DEFAULT)
             .policy(Policy.DEFAULT)
             .budgets(List.of())
+            .portal(PortalSettings.DEFAULT)
             .logins(Logins.NONE)
             .build();
 }

@@ -4,6 +4,7 @@ import io.muster.core.account.Item;
 import io.muster.core.account.Pool;
 import io.muster.core.account.Revision;
 import io.muster.core.api.Alert;
+import io.muster.core.api.PortalLogins;
 import io.muster.core.cloud.CloudChange;
 import io.muster.core.forecast.Habit;
 import io.muster.core.gpu.GpuChange;
@@ -80,6 +81,9 @@ public sealed interface Change {
     record OfMeter(Pool pool, @Nullable Meter meter) implements Change {}
 
     record Learned(long user, Habit habit) implements Change {}
+
+    /** A session of the portal has begun or ended. */
+    record OfSession(PortalLogins.Session session, boolean open) implements Change {}
 
     record OfStep(Step step) implements Change {}
 

@@ -80,14 +80,18 @@ public final class Reconfiguration {
     }
 
     private static Optional<Refusal> checkListen(Site before, Site after) {
-        return before.declared()
-                        .joining()
-                        .listen()
-                        .equals(after.declared().joining().listen())
+        Layout old = before.declared();
+        Layout now = after.declared();
+        boolean hosts = old.joining().listen().equals(now.joining().listen());
+        return hosts
+                        && old.settings()
+                                .portal()
+                                .listen()
+                                .equals(now.settings().portal().listen())
                 ? Optional.empty()
                 : refuse(
                         ErrorCode.DISABLED,
-                        "hosts.listen cannot change while the cluster runs.",
+                        (hosts ? "portal" : "hosts") + ".listen cannot change while the cluster runs.",
                         "Stop it, which ends the jobs on its local nodes, and start it with the new file: muster down; muster up --detach --config FILE");
     }
 

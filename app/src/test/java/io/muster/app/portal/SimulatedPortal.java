@@ -1,0 +1,98 @@
+package io.muster.app.portal;
+
+import io.muster.app.sim.PretendUsers;
+import io.muster.app.sim.SimulatedCluster;
+import io.muster.core.api.Cluster;
+import io.muster.core.api.PortalLogins;
+import io.muster.core.api.Reply;
+import io.muster.core.api.Request;
+import io.muster.core.user.Caller;
+import io.muster.portal.Portal;
+import io.muster.portal.web.Address;
+import io.muster.portal.web.Backend;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Set;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+
+/** The real portal on a loopback port, in front of a {@link SimulatedCluster}, whichever controller that has at the time. */
+public final class SimulatedPortal implements AutoCloseable {
+    private final SimulatedCluster cluster;
+    private final Backend backend;
+    private final Portal portal;
+
+    public SimulatedPortal(SimulatedCluster cluster) throws IOException {
+        this.cluster = cluster;
+        backend = new Backend(
+                current(Cluster.class, cluster::controller),
+                current(PortalLogins.class, () -> cluster.controller().logins()),
+                new PretendUsers(),
+                cluster::now,
+                new Loopback());
+        portal = Portal.start(backend, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + portal.port();
+    }
+
+    public Backend backend() {
+        return backend;
+    }
+
+    public WebClient stranger() {
+        return new WebClient(url());
+    }
+
+    /** Logged in by a link from {@code muster login}. */
+    public WebClient as(String user) {
+        WebClient client = stranger();
+        client.logIn(link(user));
+        return client;
+    }
+
+    /** The path of a fresh link. */
+    public String link(String user) {
+        return URI.create(
+                        ((Reply.Link) cluster.controller().request(Caller.ROOT, new Request.LogIn(user, false))).url())
+                .getPath();
+    }
+
+    @Override
+    public void close() throws IOException {
+        portal.close();
+    }
+
+    private static <T> T current(Class<T> type, Supplier<T> target) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (_, method, arguments) -> {
+                    try {
+                        return method.invoke(target.get(), arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+
+    private final class Loopback implements Address {
+        @Override
+        public String url() {
+            return SimulatedPortal.this.url();
+        }
+
+        @Override
+        public Set<String> names() {
+            return Set.of();
+        }
+
+        @Override
+        public SSLContext tls() {
+            throw new AssertionError("loopback is plain");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package io.muster.portal.web;
+
+import io.muster.core.api.Cluster;
+import io.muster.core.api.PortalLogins;
+import io.muster.core.api.PortalSettings;
+import io.muster.core.user.UserDirectory;
+import java.time.InstantSource;
+
+/** All that the portal can reach. */
+public record Backend(Cluster cluster, PortalLogins logins, UserDirectory users, InstantSource clock, Address address) {
+    public PortalSettings settings() {
+        return cluster.about().settings().portal();
+    }
+}

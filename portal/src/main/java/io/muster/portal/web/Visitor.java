@@ -1,0 +1,51 @@
+package io.muster.portal.web;
+
+import io.muster.core.api.Cluster;
+import io.muster.core.user.Caller;
+import io.muster.core.user.Identity;
+import io.muster.core.user.UserDirectory.Login;
+import java.util.List;
+import java.util.Optional;
+
+/** Someone who has proved who they are, with the role that they have at this moment. */
+public record Visitor(Login login, Caller caller, Role role) {
+    /** Nothing if the system does not know the user, or no longer does. */
+    public static Optional<Visitor> named(String user, Backend backend) {
+        return backend.users()
+                .user(user)
+                .filter(login -> login.user().name().equals(user))
+                .map(login -> {
+                    var caller = new Caller(
+                            login.user(),
+                            login.group(),
+                            login.groups().stream().map(Identity::name).toList());
+                    return new Visitor(login, caller, roleOf(caller, backend.cluster()));
+                });
+    }
+
+    public String name() {
+        return login.user().name();
+    }
+
+    public long id() {
+        return login.user().id();
+    }
+
+    private static Role roleOf(Caller caller, Cluster cluster) {
+        Cluster.About about = cluster.about();
+        if (caller.user().id() == 0
+                || caller.user().id() == about.administrator().id()) {
+            return Role.ADMINISTRATOR;
+        }
+        List<String> viewers = about.settings().portal().viewers();
+        return switch (cluster.accounts().levelOf(caller.user().name())) {
+            case ADMINISTRATOR -> Role.ADMINISTRATOR;
+            case OPERATOR -> Role.OPERATOR;
+            case NONE ->
+                viewers.contains(caller.user().name())
+                                || caller.groups().stream().anyMatch(group -> viewers.contains("@" + group))
+                        ? Role.VIEWER
+                        : Role.USER;
+        };
+    }
+}
