@@ -1,19 +1,14 @@
 package io.muster.commands.sacct;
 
 import io.muster.commands.accounting.Columns;
-import io.muster.commands.accounting.Units;
+import io.muster.commands.json.Body;
+import io.muster.commands.json.Envelope;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.table.Display;
-import io.muster.commands.table.JobStep;
 import io.muster.commands.table.Page;
-import io.muster.core.api.JobView;
-import io.muster.core.job.Attempt;
-import io.muster.core.job.Job;
-import io.muster.core.step.Step;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** {@code sacct}: lists jobs and their steps from the history, as they are read. */
@@ -38,6 +33,8 @@ public final class Sacct implements Command {
             page.grid(options.help);
         } else if (options.attachment != null) {
             options.attachment.print(shell, new Search(shell, options, display));
+        } else if (options.json != null) {
+            Envelope.print(shell, options.json, json(shell, options, display));
         } else {
             printTable(shell, options, page, display);
         }
@@ -45,35 +42,34 @@ public final class Sacct implements Command {
         return 0;
     }
 
+    /** The answer of {@code --json} to the shell's arguments. A bad one throws now, and not while it is written. */
+    public static Body json(Shell shell) {
+        var options = new SacctOptions();
+        var _ = SacctOptions.TABLE.read(shell, options);
+        return json(shell, options, new Display(shell));
+    }
+
+    private static Body json(Shell shell, SacctOptions options, Display display) {
+        var search = new Search(shell, options, display);
+        String cluster = display.clusterName();
+        return Body.fed(
+                "jobs",
+                out -> search.forEachJob(
+                        true, (job, steps) -> job.forEach(row -> out.accept(EntryJson.of(row, cluster, steps)))));
+    }
+
     private static void printTable(Shell shell, SacctOptions options, Page page, Display display) {
         var columns =
                 new Columns<>(shell, AccountingFields.ALL, options.format(shell), options.style, options.delimiter);
         var search = new Search(shell, options, display);
-        var units = new Units(options.unit, options.convert);
-        Window window = options.truncate ? search.window() : Window.ALWAYS;
         if (options.header) {
             columns.printHeader(page);
         }
-        boolean needsSteps = options.steps || columns.showsAny(AccountingFields.FROM_STEPS);
-        search.forEachPage(views -> {
-            Map<Attempt, List<Step>> made = needsSteps
-                    ? JobStep.fetch(
-                            shell.cluster(), views.stream().map(JobView::job).toList(), false)
-                    : Map.of();
-            for (JobView view : views) {
-                Job job = view.job();
-                List<Step> steps = made.getOrDefault(job.attempt(), List.of());
-                if (!options.steps || search.wants(job)) {
-                    for (int task : Display.rowsOf(job, options.unfold)) {
-                        columns.print(page, new Entry(view, task, null, steps, display, units, window));
-                    }
-                }
-                for (JobStep step : options.steps ? JobStep.all(job, steps) : List.<JobStep>of()) {
-                    if (search.wants(step)) {
-                        columns.print(page, new Entry(view, Display.WHOLE_RECORD, step, steps, display, units, window));
-                    }
-                }
-            }
+        search.forEachJob(options.steps || columns.showsAny(AccountingFields.FROM_STEPS), (job, steps) -> {
+            job.stream()
+                    .filter(row -> !options.steps || search.wants(row.job()))
+                    .forEach(row -> columns.print(page, row));
+            steps.forEach(row -> columns.print(page, row));
         });
     }
 }

@@ -2,6 +2,7 @@ package io.muster.commands.sacct;
 
 import io.muster.commands.accounting.Columns;
 import io.muster.commands.accounting.Units;
+import io.muster.commands.json.Version;
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.shell.Shell;
@@ -85,6 +86,7 @@ final class SacctOptions {
                     (it, v) -> it.fields.add(v)),
             row("-b, --brief", "Show the id, state and exit code", (it, _) -> it.layouts.add(AccountingFields.BRIEF)),
             row("-l, --long", "Show what steps used", (it, _) -> it.layouts.add(AccountingFields.LONG)),
+            Version.option((it, version) -> it.json = version),
             row("-n, --noheader", "Leave out the header", (it, _) -> it.header = false),
             row("-p, --parsable", "End each value with the delimiter", (it, _) -> it.style = Columns.Style.TERMINATED),
             row("-P, --parsable2", "Put the delimiter between values", (it, _) -> it.style = Columns.Style.SEPARATED),
@@ -116,6 +118,7 @@ final class SacctOptions {
             Option.ignored("--expand-patterns", "file names are always shown with their patterns filled in"),
             Option.refused("-x, --associations=LIST", "jobs do not record association ids; use --accounts and --user"),
             Option.refused("-F, --flags=LIST", "how the scheduler came to start a job is not recorded"),
+            Version.noYaml(),
             Option.refused("-c, --completion", ONE_STORE),
             Option.refused("-f, --file=FILE", ONE_STORE));
 
@@ -170,6 +173,9 @@ final class SacctOptions {
 
     @Nullable
     List<String> help;
+
+    @Nullable
+    Version json;
 
     Columns.Style style = Columns.Style.ALIGNED;
     String delimiter = "|";

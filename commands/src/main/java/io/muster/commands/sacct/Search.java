@@ -2,6 +2,7 @@ package io.muster.commands.sacct;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.muster.commands.accounting.Units;
 import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.table.Display;
@@ -12,16 +13,21 @@ import io.muster.commands.text.Lookups;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobView;
+import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
 import io.muster.core.resource.Constraint;
 import io.muster.core.resource.Range;
 import io.muster.core.resource.Totals;
+import io.muster.core.step.Step;
 import io.muster.core.user.Identity;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.TimeLimit;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -31,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class Search {
     private final Shell shell;
     private final SacctOptions options;
+    private final Display display;
     private final List<StepRef> ids;
     private final boolean namesSteps;
     private final Window window;
@@ -39,6 +46,7 @@ final class Search {
     Search(Shell shell, SacctOptions options, Display display) {
         this.shell = shell;
         this.options = options;
+        this.display = display;
         this.ids = StepRef.parseList(
                 options.jobs.toString(), (id, advice) -> fatal("Bad job/step specified: " + id, advice));
         this.namesSteps = ids.stream().anyMatch(id -> !id.step().isEmpty());
@@ -72,8 +80,34 @@ final class Search {
         return !ids.isEmpty();
     }
 
-    Window window() {
-        return window;
+    /**
+     * Hands over each job's own rows, of which only an unfolded array has several, and the rows of its wanted steps.
+     *
+     * @param needsSteps whether anything that is shown depends on the steps that srun made
+     */
+    void forEachJob(boolean needsSteps, BiConsumer<List<Entry>, List<Entry>> action) {
+        var units = new Units(options.unit, options.convert);
+        Window shown = options.truncate ? window : Window.ALWAYS;
+        forEachPage(views -> {
+            Map<Attempt, List<Step>> made = needsSteps
+                    ? JobStep.fetch(
+                            shell.cluster(), views.stream().map(JobView::job).toList(), false)
+                    : Map.of();
+            for (JobView view : views) {
+                Job job = view.job();
+                List<Step> steps = made.getOrDefault(job.attempt(), List.of());
+                action.accept(
+                        Arrays.stream(Display.rowsOf(job, options.unfold))
+                                .mapToObj(task -> new Entry(view, task, null, steps, display, units, shown))
+                                .toList(),
+                        (options.steps ? JobStep.all(job, steps) : List.<JobStep>of())
+                                .stream()
+                                        .filter(this::wants)
+                                        .map(step -> new Entry(
+                                                view, Display.WHOLE_RECORD, step, steps, display, units, shown))
+                                        .toList());
+            }
+        });
     }
 
     /** Hands over each page of jobs as it arrives, so that the size of the history does not matter. */

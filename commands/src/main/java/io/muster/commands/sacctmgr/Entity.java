@@ -26,7 +26,7 @@ enum Entity {
             "reso[urces]", "declare licences in cluster.yaml",
             "run[awayjobs]", "accounting cannot lose track of a job, since it reads the queue's own records",
             "s[tats]", "accounting has no daemon of its own",
-            "tra[nsactions] txn", "the controller's log has every change",
+            "tra[nsactions] txn", "see muster audit",
             "w[ckeys]", "a job may give any --wckey");
 
     private final String names;

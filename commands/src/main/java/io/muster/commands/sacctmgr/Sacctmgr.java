@@ -1,6 +1,7 @@
 package io.muster.commands.sacctmgr;
 
 import io.muster.commands.accounting.Columns;
+import io.muster.commands.json.Version;
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.shell.Command;
@@ -34,7 +35,7 @@ public final class Sacctmgr implements Command {
                             "Show associations with each account or user",
                             (it, _) -> it.withAssociations = true),
                     Option.of("-i, --immediate", "Make changes without asking", (it, _) -> it.immediate = true),
-                    Option.refused("--json[=PARSER]", "use --parsable2 for output that scripts can read"),
+                    Version.option((it, version) -> it.json = version),
                     Option.of("-n, --noheader", "Leave out the header", (it, _) -> it.header = false),
                     Option.of(
                             "-p, --parsable", "End every value with |", (it, _) -> it.style = Columns.Style.TERMINATED),
@@ -42,7 +43,7 @@ public final class Sacctmgr implements Command {
                     Option.of("-Q, --quiet", "Leave out messages that are not errors", (it, _) -> it.quiet = true),
                     Option.of("-r, --readonly", "Refuse to change anything", (it, _) -> it.readOnly = true),
                     Option.ignored("-v, --verbose", "There is nothing more to log"),
-                    Option.refused("--yaml[=PARSER]", "use --parsable2 for output that scripts can read")));
+                    Version.noYaml()));
 
     public static final OptionTable<?> OPTIONS = TABLE;
 

@@ -1,6 +1,7 @@
 package io.muster.commands.sacctmgr;
 
 import io.muster.commands.accounting.Columns;
+import io.muster.commands.json.Version;
 import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.table.Page;
@@ -30,6 +31,9 @@ final class Session {
     boolean finished;
     int status;
     Columns.Style style = Columns.Style.ALIGNED;
+
+    @Nullable
+    Version json;
 
     private @Nullable String cluster;
 

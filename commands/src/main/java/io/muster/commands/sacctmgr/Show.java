@@ -1,6 +1,7 @@
 package io.muster.commands.sacctmgr;
 
 import io.muster.commands.accounting.Columns;
+import io.muster.commands.json.Envelope;
 import io.muster.commands.table.Page;
 import io.muster.commands.text.Texts;
 import io.muster.core.account.Account;
@@ -63,6 +64,10 @@ final class Show {
         var columns = new Columns<>(
                 format.stream().map(item -> Fields.of(item, asTree)).toList(), session.style, "|");
         List<Row> rows = rows(entity);
+        if (session.json != null) {
+            Envelope.print(session.shell, session.json, new RowJson(tree, session.cluster()).of(entity, rows));
+            return;
+        }
         var page = new Page(session.shell);
         if (session.header) {
             columns.printHeader(page);

@@ -1,5 +1,6 @@
 package io.muster.commands.scontrol;
 
+import io.muster.commands.json.SiteJson;
 import io.muster.commands.option.OptionTable;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.Hooks;
@@ -42,6 +43,7 @@ final class Configuration {
     private Configuration() {}
 
     static void show(Session session) {
+        session.refuseJson("the configuration");
         var text =
                 new StringBuilder("Configuration data as of " + session.times().format(session.shell.now()) + "\n");
         values(session)
@@ -56,7 +58,9 @@ final class Configuration {
 
     /** Only a controller that is up can list the hosts. */
     static void ping(Session session) {
-        session.shell.println("Slurmctld(primary) at " + controllerHost(session) + " is UP");
+        if (!session.printed(_ -> SiteJson.ping(session.shell))) {
+            session.shell.println("Slurmctld(primary) at " + controllerHost(session) + " is UP");
+        }
     }
 
     private static SortedMap<String, Object> values(Session session) {

@@ -1,7 +1,7 @@
 package io.muster.commands.scontrol;
 
 import io.muster.commands.text.Gres;
-import io.muster.commands.text.Sizes;
+import io.muster.commands.text.Tres;
 import io.muster.core.api.NodeView;
 import io.muster.core.cloud.Instance;
 import io.muster.core.cloud.Machine;
@@ -10,8 +10,6 @@ import io.muster.core.node.NodeFacts;
 import io.muster.core.node.NodeLoad;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.node.NodeStatus;
-import io.muster.core.resource.Resources;
-import io.muster.core.value.MemorySize;
 import java.math.BigDecimal;
 
 /** Lays out one node for {@code show node}. */
@@ -58,8 +56,8 @@ final class NodeBlock {
         }
         block.line("BootTime", facts == null ? "None" : session.times().format(facts.bootedAt()))
                 .and("SlurmdStartTime", facts == null ? "None" : session.times().format(facts.agentStartedAt()));
-        block.line("CfgTRES", tres(spec.capacity(), ",billing=" + spec.cpus()));
-        block.line("AllocTRES", node.used().equals(Resources.NONE) ? "" : tres(node.used(), ""));
+        block.line("CfgTRES", Tres.configuredOn(spec));
+        block.line("AllocTRES", Tres.usedOf(node.used()));
         addOwnFacts(block, node);
         NodeStatus.Reason reason = node.status().reason();
         if (reason != null) {
@@ -101,12 +99,5 @@ final class NodeBlock {
                     .and("Zone", machine.zone().isEmpty() ? Block.NULL : machine.zone())
                     .and("Market", machine.launch().choice().market().word());
         }
-    }
-
-    private static String tres(Resources resources, String billing) {
-        return "cpu=" + resources.cpus() + ",mem=" + Sizes.format(new MemorySize(resources.memory())) + billing
-                + (resources.gpus().isEmpty()
-                        ? ""
-                        : ",gres/gpu=" + resources.gpus().size());
     }
 }

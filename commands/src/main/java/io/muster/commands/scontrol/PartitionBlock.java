@@ -5,7 +5,6 @@ import io.muster.commands.text.Tres;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Preemption;
 import io.muster.core.node.Billing;
-import io.muster.core.node.NodeSpec;
 import io.muster.core.node.Partition;
 import io.muster.core.resource.Totals;
 import io.muster.core.value.MemorySize;
@@ -19,7 +18,7 @@ final class PartitionBlock {
     private PartitionBlock() {}
 
     static Block of(Partition partition, List<NodeView> allNodes, Preemption preemption) {
-        Totals totals = totals(partition, allNodes);
+        Totals totals = Tres.totalsOf(partition, allNodes);
         Block block = new Block().line("PartitionName", partition.name());
         addAccess(block, partition);
         block.line("AllocNodes", ALL)
@@ -52,12 +51,7 @@ final class PartitionBlock {
                 .and("MaxMemPerNode", UNLIMITED);
         block.line("TRES", Tres.queueOrder(totals, partition.costOf(totals), Sizes::format));
         Billing billing = partition.billing();
-        return billing == null
-                ? block
-                : block.line(
-                        "TRESBillingWeights",
-                        "CPU=%s,Mem=%sG,GRES/gpu=%s,Node=%s"
-                                .formatted(billing.cpu(), billing.memory(), billing.gpu(), billing.node()));
+        return billing == null ? block : block.line("TRESBillingWeights", Tres.weights(billing));
     }
 
     private static void addAccess(Block block, Partition partition) {
@@ -79,20 +73,5 @@ final class PartitionBlock {
         if (!partition.allowUsers().isEmpty()) {
             block.line("AllowUsers", String.join(",", partition.allowUsers()));
         }
-    }
-
-    private static Totals totals(Partition partition, List<NodeView> allNodes) {
-        List<NodeSpec> members = allNodes.stream()
-                .filter(node -> node.partitions().contains(partition.name()))
-                .map(NodeView::spec)
-                .toList();
-        return new Totals(
-                members.size(),
-                0,
-                members.stream().mapToInt(NodeSpec::cpus).sum(),
-                new MemorySize(members.stream()
-                        .mapToLong(node -> node.memory().mebibytes())
-                        .sum()),
-                members.stream().mapToInt(NodeSpec::gpuCount).sum());
     }
 }

@@ -2,6 +2,7 @@ package io.muster.commands.scontrol;
 
 import static java.util.stream.Collectors.joining;
 
+import io.muster.commands.json.Version;
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.shell.Command;
@@ -44,7 +45,7 @@ public final class Scontrol implements Command {
                     Option.<Session>ignored("-F, --future", "No node is in the FUTURE state")
                             .from("SCONTROL_FUTURE"),
                     Option.ignored("--hide", "No partition is hidden"),
-                    Option.refused("--json[=PARSER]", "use --oneliner for output that scripts can read"),
+                    Version.option((session, version) -> session.json = version),
                     Option.<Session>ignored("--local", "There is one cluster").from("SCONTROL_LOCAL"),
                     Option.of("-o, --oneliner", "Show each record on one line", (session, _) -> session.oneLine = true),
                     Option.of(
@@ -54,7 +55,7 @@ public final class Scontrol implements Command {
                     Option.<Session>ignored("--sibling", "There is one cluster").from("SCONTROL_SIBLING"),
                     Option.refused("-u, --uid=USER", "run scontrol as that user"),
                     Option.ignored("-v, --verbose", "There is nothing more to log"),
-                    Option.refused("--yaml[=PARSER]", "use --oneliner for output that scripts can read")));
+                    Version.noYaml()));
 
     public static final OptionTable<?> OPTIONS = TABLE;
 

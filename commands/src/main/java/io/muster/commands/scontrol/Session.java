@@ -1,5 +1,8 @@
 package io.muster.commands.scontrol;
 
+import io.muster.commands.json.Body;
+import io.muster.commands.json.Envelope;
+import io.muster.commands.json.Version;
 import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Times;
@@ -7,6 +10,7 @@ import io.muster.core.api.Cluster;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One run of scontrol: how it was asked to print, and whether anything has failed. */
@@ -16,6 +20,10 @@ final class Session {
     boolean details;
     boolean quiet;
     boolean finished;
+
+    @Nullable
+    Version json;
+
     private boolean failed;
     private @Nullable Times times;
 
@@ -52,9 +60,24 @@ final class Session {
         shell.print(block.text(oneLine));
     }
 
-    /** Says something that is not an error, unless asked to be quiet. */
+    /** Prints the JSON if that was asked for, and says whether it did. */
+    boolean printed(Function<Version, Body> body) {
+        if (json != null) {
+            Envelope.print(shell, json, body.apply(json));
+        }
+        return json != null;
+    }
+
+    /** For what Slurm has no JSON of either. */
+    void refuseJson(String entity) {
+        if (json != null) {
+            throw shell.error("--json is not supported for " + entity, "Leave it out.");
+        }
+    }
+
+    /** Says something that is not an error, unless asked to be quiet or for JSON. */
     void inform(String line) {
-        if (!quiet) {
+        if (!quiet && json == null) {
             shell.println(line);
         }
     }
@@ -66,10 +89,15 @@ final class Session {
         shell.hint(advice);
     }
 
-    /** Slurm says this on stdout, and yet fails. */
+    /** Slurm says this on stdout, and yet fails. JSON has stdout to itself. */
     void notFound(String kind, String name) {
         failed = true;
-        inform(kind + " " + name + " not found");
+        String line = kind + " " + name + " not found";
+        if (json == null) {
+            inform(line);
+        } else {
+            shell.errorLine(line);
+        }
     }
 
     /** Makes a request, and reports whatever part of it was refused. */

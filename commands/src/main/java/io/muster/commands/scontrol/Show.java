@@ -1,5 +1,8 @@
 package io.muster.commands.scontrol;
 
+import io.muster.commands.json.JobJson;
+import io.muster.commands.json.NodeJson;
+import io.muster.commands.json.PartitionJson;
 import io.muster.commands.table.JobStep;
 import io.muster.commands.text.Lookups;
 import io.muster.core.api.ErrorCode;
@@ -17,6 +20,7 @@ import io.muster.core.step.Step;
 import io.muster.core.value.HostList;
 import io.muster.core.value.TimeLimit;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,7 +89,9 @@ final class Show {
         if (jobs.isEmpty()) {
             session.inform("No jobs in the system");
         }
-        jobs.forEach(view -> session.print(JobBlock.of(session, view)));
+        if (!session.printed(_ -> JobJson.of(session.shell, jobs))) {
+            jobs.forEach(view -> session.print(JobBlock.of(session, view)));
+        }
     }
 
     private static void steps(Session session, String id) {
@@ -102,7 +108,9 @@ final class Show {
         if (steps.isEmpty()) {
             none(session, "Job step", id, "No job steps in the system");
         }
-        steps.forEach(step -> session.print(StepBlock.of(session, step)));
+        if (!session.printed(_ -> JobJson.ofSteps(session.shell, steps))) {
+            steps.forEach(step -> session.print(StepBlock.of(session, step)));
+        }
     }
 
     private static List<JobView> load(Session session, String id, String slurmCall) {
@@ -121,13 +129,17 @@ final class Show {
     private static void nodes(Session session, String list) {
         var byName = new LinkedHashMap<String, NodeView>();
         session.cluster().nodes().forEach(node -> byName.put(node.spec().name(), node));
+        var found = new ArrayList<NodeView>();
         for (String name : list.isEmpty() ? byName.keySet() : HostList.expand(list)) {
             NodeView node = byName.get(name);
             if (node == null) {
                 session.notFound("Node", name);
-                return;
+                break;
             }
-            session.print(NodeBlock.of(session, node));
+            found.add(node);
+        }
+        if (!session.printed(_ -> NodeJson.of(session.shell, found))) {
+            found.forEach(node -> session.print(NodeBlock.of(session, node)));
         }
     }
 
@@ -137,6 +149,9 @@ final class Show {
                 .toList();
         if (partitions.isEmpty()) {
             none(session, "Partition", name, "No partitions in the system");
+        }
+        if (session.printed(version -> PartitionJson.of(session.shell, version, partitions))) {
+            return;
         }
         List<NodeView> nodes = session.cluster().nodes();
         Preemption preemption = session.cluster().about().settings().policy().preemption();

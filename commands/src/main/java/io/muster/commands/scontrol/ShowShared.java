@@ -3,6 +3,7 @@ package io.muster.commands.scontrol;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.muster.commands.json.SiteJson;
 import io.muster.commands.text.Texts;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
@@ -27,6 +28,8 @@ final class ShowShared {
                 .toList();
         if (named.isEmpty()) {
             Show.none(session, "Reservation", name, "No reservations in the system");
+        }
+        if (session.printed(_ -> SiteJson.reservations(session.shell, named))) {
             return;
         }
         List<NodeView> nodes = session.cluster().nodes();
@@ -39,6 +42,9 @@ final class ShowShared {
                 .toList();
         if (named.isEmpty()) {
             Show.none(session, "License", name, "No licenses configured in Slurm.");
+        }
+        if (session.printed(_ -> SiteJson.licenses(session.shell, named))) {
+            return;
         }
         for (LicenseView license : named) {
             session.shell.println("LicenseName=%s%sTotal=%d Used=%d Free=%d Reserved=%d Remote=no"
@@ -54,6 +60,7 @@ final class ShowShared {
 
     /** A name selects that switch, or the switches over that node. */
     static void topology(Session session, String name) {
+        session.refuseJson("the topology");
         List<SwitchTree.Switch> all = session.cluster().switches();
         if (all.isEmpty()) {
             session.shell.errorLine("scontrol: error: No topology information available");

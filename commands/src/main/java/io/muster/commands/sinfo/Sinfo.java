@@ -1,8 +1,12 @@
 package io.muster.commands.sinfo;
 
+import io.muster.commands.json.Body;
+import io.muster.commands.json.SiteJson;
+import io.muster.commands.json.Version;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
+import io.muster.commands.table.Display;
 import io.muster.commands.table.Field;
 import io.muster.commands.table.Format;
 import io.muster.commands.table.Listing;
@@ -31,6 +35,9 @@ public final class Sinfo implements Command {
                 || options.answered(shell, NodeFields.TABLE)) {
             return 0;
         }
+        if (options.showedJson(shell, (version, display) -> json(shell, options, version, display))) {
+            return 0;
+        }
         if (options.reservations) {
             options.show(
                     shell,
@@ -40,8 +47,7 @@ public final class Sinfo implements Command {
         }
         Optional<Format<NodeGroup>> chosen = options.format(shell, NodeFields.TABLE);
         Format<NodeGroup> format = chosen.orElseGet(() -> NodeFields.TABLE.usual(layout(options)));
-        Ordering<NodeGroup> order =
-                options.sort().map(Sinfo::order).orElse(options.perNode ? NODE_ORDER : PARTITION_ORDER);
+        Ordering<NodeGroup> order = order(options);
         var grouping = new Grouping(shell, options, format);
         options.show(shell, (page, display) -> {
             List<NodeGroup> rows = grouping.rows(display);
@@ -49,6 +55,22 @@ public final class Sinfo implements Command {
             (chosen.isPresent() ? format : format.widened(NAMES, rows)).print(page, options.header(), rows);
         });
         return 0;
+    }
+
+    private static Body json(Shell shell, SinfoOptions options, Version version, Display display) {
+        if (options.reservations) {
+            return SiteJson.reservations(shell, shell.cluster().reservations());
+        }
+        Format<NodeGroup> alike = NodeFields.TABLE.parseNames(GroupJson.ALIKE, name -> {
+            throw new IllegalStateException("sinfo has no field " + name);
+        });
+        List<NodeGroup> rows = new Grouping(shell, options, alike).rows(display);
+        rows.sort(order(options).comparator());
+        return GroupJson.of(shell, version, rows);
+    }
+
+    private static Ordering<NodeGroup> order(SinfoOptions options) {
+        return options.sort().map(Sinfo::order).orElse(options.perNode ? NODE_ORDER : PARTITION_ORDER);
     }
 
     private static String layout(SinfoOptions options) {

@@ -1,5 +1,9 @@
 package io.muster.commands.squeue;
 
+import static java.util.Objects.requireNonNull;
+
+import io.muster.commands.json.Body;
+import io.muster.commands.json.JobJson;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
@@ -50,12 +54,32 @@ public final class Squeue implements Command {
                 options.sort().map(keys -> order(fields, keys)).orElse(defaults.order());
         boolean forecast = options.steps == null && needsForecast(format, order);
         var selection = new Selection(shell, options);
+        if (options.showedJson(
+                shell, (_, display) -> json(shell, options, selection.rows(display, options.expectedStart), order))) {
+            return 0;
+        }
         options.show(shell, (page, display) -> {
             List<QueueRow> rows = selection.rows(display, forecast);
             rows.sort(order.comparator());
             format.print(page, options.header(), rows);
         });
         return 0;
+    }
+
+    /** By id, unless an order is asked for. */
+    private static Body json(Shell shell, SqueueOptions options, List<QueueRow> rows, Ordering<QueueRow> order) {
+        if (options.sort().isPresent()) {
+            rows.sort(order.comparator());
+        }
+        return options.steps != null
+                ? JobJson.ofSteps(
+                        shell,
+                        rows.stream().map(row -> requireNonNull(row.step())).toList())
+                : JobJson.ofRows(
+                        shell,
+                        rows.stream()
+                                .map(row -> new JobJson.Row(row.view(), row.task()))
+                                .toList());
     }
 
     private static boolean needsForecast(Format<QueueRow> format, Ordering<QueueRow> order) {

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.muster.commands.accounting.AccountingField;
 import io.muster.commands.accounting.Catalogue;
+import io.muster.commands.json.Doc;
 import io.muster.core.account.Association;
 import io.muster.core.account.Limit;
+import io.muster.core.account.Limits;
 import io.muster.core.account.Tres;
 import io.muster.core.priority.ShareView;
 import io.muster.core.usage.Amounts;
@@ -47,6 +49,41 @@ record ShareRow(ShareView view, int depth, double allUsage, String cluster) {
             AccountingField.of("RawUsage", 11, row -> (long) row.usage()),
             AccountingField.of("TRESRunMins", 30, row -> listed(row.view.running())),
             AccountingField.of("User", 10, row -> row.key().user()))));
+
+    Doc json() {
+        Limits limits = view.association().limits();
+        return new Doc()
+                .put("id", view.association().id())
+                .text("cluster", cluster)
+                .text("name", key().ofUser() ? key().user() : key().account())
+                .text("parent", view.association().above())
+                .text("partition", key().partition())
+                .flag("type", key().ofUser() ? "USER" : "ASSOCIATION")
+                .number("shares", root() || defers() ? null : view.association().shares())
+                .number("shares_normalized", view.level().shares())
+                .put("usage", (long) usage())
+                .number("usage_normalized", allUsage == 0 ? 0 : usage() / allUsage)
+                .number("effective_usage", view.level().usage())
+                .number("fairshare.factor", view.fairShare())
+                .number("fairshare.level", view.level().ratio())
+                .docs(
+                        "tres.usage",
+                        TRACKED.stream()
+                                .map(name -> tres(name).put("value", view.used().of(name))))
+                .docs(
+                        "tres.run_seconds",
+                        TRACKED.stream()
+                                .map(name -> tres(name)
+                                        .number("value", (long) (view.running().of(name) * 60))))
+                .docs(
+                        "tres.group_minutes",
+                        limits.of(Limit.GRP_TRES_MINS).stream()
+                                .map(bound -> tres(bound.tres()).number("value", bound.amount())));
+    }
+
+    private static Doc tres(String name) {
+        return new Doc().text("name", name);
+    }
 
     private Association.Key key() {
         return view.association().key();

@@ -1,6 +1,7 @@
 package io.muster.commands.sshare;
 
 import io.muster.commands.accounting.Columns;
+import io.muster.commands.json.Version;
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
 import io.muster.commands.text.Texts;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a call of sshare asks for. */
 final class SshareOptions {
-    private static final String ONLY_TABLES = "only tables are printed so far; for scripts, use --parsable2";
 
     static final OptionTable<SshareOptions> TABLE = new OptionTable<>(
             "sshare",
@@ -37,8 +37,8 @@ final class SshareOptions {
                     row("-e, --helpformat", "List the fields", (it, _) -> it.listFields = true),
                     row("-M, --clusters|cluster=NAME", "This cluster's name, or all", (it, v) -> it.clusters = v),
                     Option.ignored("-v, --verbose", "it only adds Slurm's debugging output"),
-                    Option.refused("--json[=VERSION]", ONLY_TABLES),
-                    Option.refused("--yaml[=VERSION]", ONLY_TABLES)));
+                    Version.option((it, version) -> it.json = version),
+                    Version.noYaml()));
 
     final Set<String> accounts = new HashSet<>();
     final Set<String> users = new HashSet<>();
@@ -47,6 +47,9 @@ final class SshareOptions {
 
     @Nullable
     String clusters;
+
+    @Nullable
+    Version json;
 
     boolean allUsers;
     boolean onlyUsers;

@@ -88,7 +88,7 @@ public final class FieldTable<R> {
     }
 
     /** Reads a comma list of {@code name[:[.][width][suffix]]}. */
-    Format<R> parseNames(String format, Consumer<String> unknown) {
+    public Format<R> parseNames(String format, Consumer<String> unknown) {
         if (format.equalsIgnoreCase("all")) {
             return parseCodes(everything, unknown);
         }

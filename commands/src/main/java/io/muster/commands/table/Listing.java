@@ -1,5 +1,8 @@
 package io.muster.commands.table;
 
+import io.muster.commands.json.Body;
+import io.muster.commands.json.Envelope;
+import io.muster.commands.json.Version;
 import io.muster.commands.option.CommandLine;
 import io.muster.commands.option.Given;
 import io.muster.commands.option.Option;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,7 @@ public class Listing {
     private @Nullable String names;
     private @Nullable String sort;
     private @Nullable String clusters;
+    private @Nullable Version json;
     private @Nullable Function<FieldTable<?>, List<String>> help;
 
     /**
@@ -36,13 +41,11 @@ public class Listing {
      */
     public static <T> List<Option<T>> withoutEffect(String prefix) {
         String alone = "a cluster is never part of a federation";
-        String text = "only tables are printed so far; pick the columns with --format";
+
         return List.of(
                 Option.<T>ignored("--federation", alone).from(prefix + "_FEDERATION"),
                 Option.<T>ignored("--local", alone).from(prefix + "_LOCAL"),
-                Option.ignored("-v, --verbose", "it only adds Slurm's debugging output"),
-                Option.refused("--json[=VERSION]", text),
-                Option.refused("--yaml[=VERSION]", text));
+                Option.ignored("-v, --verbose", "it only adds Slurm's debugging output"));
     }
 
     /** The command's own rows, followed by the common ones. */
@@ -82,6 +85,9 @@ public class Listing {
                 row("--helpformat", "List the codes for --format", (it, _) -> it.help = FieldTable::codes),
                 row("--helpFormat", "List the fields for --Format", (it, _) -> it.help = FieldTable::names),
                 row("--helpstate", "List the states for --states", (it, _) -> it.help = _ -> stateNames)));
+        all.add(Version.option((Listing it, Version version) -> it.json = version)
+                .within(it -> it));
+        all.add(Version.noYaml());
         all.addAll(withoutEffect(prefix));
         return all;
     }
@@ -179,6 +185,16 @@ public class Listing {
             shell.println("");
             shell.pause(Duration.ofSeconds(intervalSeconds));
         }
+    }
+
+    /** Prints the JSON instead if that was asked for, as often as a table would be, and says whether it did. */
+    public boolean showedJson(Shell shell, BiFunction<Version, Display, Body> body) {
+        Version version = json;
+        if (version != null) {
+            header = false;
+            show(shell, (_, display) -> Envelope.print(shell, version, body.apply(version, display)));
+        }
+        return version != null;
     }
 
     private static <T extends Listing> Option<T> row(String synopsis, String text, BiConsumer<Listing, String> action) {

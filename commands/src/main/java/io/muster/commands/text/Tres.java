@@ -1,5 +1,10 @@
 package io.muster.commands.text;
 
+import io.muster.core.api.NodeView;
+import io.muster.core.node.Billing;
+import io.muster.core.node.NodeSpec;
+import io.muster.core.node.Partition;
+import io.muster.core.resource.Resources;
 import io.muster.core.resource.Totals;
 import io.muster.core.value.MemorySize;
 import java.util.List;
@@ -27,6 +32,45 @@ public final class Tres {
     /** The same for a step, which is not billed. */
     public static String ofStep(Totals totals, Function<MemorySize, String> memory) {
         return "cpu=" + totals.cpus() + gpus(totals) + memory(totals, memory) + ",node=" + totals.nodes();
+    }
+
+    /** A node's CfgTRES. */
+    public static String configuredOn(NodeSpec node) {
+        return ofNode(node.capacity(), ",billing=" + node.cpus());
+    }
+
+    /** A node's AllocTRES. */
+    public static String usedOf(Resources used) {
+        return used.equals(Resources.NONE) ? "" : ofNode(used, "");
+    }
+
+    /** A partition's TRESBillingWeights. */
+    public static String weights(Billing billing) {
+        return "CPU=%s,Mem=%sG,GRES/gpu=%s,Node=%s"
+                .formatted(billing.cpu(), billing.memory(), billing.gpu(), billing.node());
+    }
+
+    /** All that a partition's nodes have. */
+    public static Totals totalsOf(Partition partition, List<NodeView> allNodes) {
+        List<NodeSpec> members = allNodes.stream()
+                .filter(node -> node.partitions().contains(partition.name()))
+                .map(NodeView::spec)
+                .toList();
+        return new Totals(
+                members.size(),
+                0,
+                members.stream().mapToInt(NodeSpec::cpus).sum(),
+                new MemorySize(members.stream()
+                        .mapToLong(node -> node.memory().mebibytes())
+                        .sum()),
+                members.stream().mapToInt(NodeSpec::gpuCount).sum());
+    }
+
+    private static String ofNode(Resources resources, String billing) {
+        return "cpu=" + resources.cpus() + ",mem=" + Sizes.format(new MemorySize(resources.memory())) + billing
+                + (resources.gpus().isEmpty()
+                        ? ""
+                        : ",gres/gpu=" + resources.gpus().size());
     }
 
     private static String memory(Totals totals, Function<MemorySize, String> format) {

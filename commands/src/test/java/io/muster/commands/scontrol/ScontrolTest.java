@@ -143,7 +143,7 @@ class ScontrolTest {
             update node=n1 weight=2            | scontrol: error: Weight is not supported: change it in cluster.yaml
             update partition=a nodes=n1        | scontrol: error: Nodes is not supported: change it in cluster.yaml
             top 7                              | scontrol: error: top is not supported
-            --json show job                    | scontrol: error: --json is not supported
+            --yaml show job                    | scontrol: error: --yaml is not supported
             -M other hold 7                    | scontrol: error: No cluster 'other' known
             """)
     void badInputChangesNothing(String words, String error) {
