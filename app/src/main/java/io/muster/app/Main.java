@@ -79,6 +79,7 @@ public final class Main {
                 Simulate.run(rest, System.out);
                 yield 0;
             }
+            case "import" -> Import.run(rest, System.out, System.err);
             case "run" -> Launcher.run(words);
             case "gpu" -> {
                 if (!rest.getFirst().equals("explain")) {

@@ -41,7 +41,7 @@ final class AccountsReader {
             Value place = reader.places.get(fault.item().subject());
             // What is built in can be wrong only through what it inherits from the account root.
             throw (place == null ? policy.require("accounts") : place)
-                    .error((fault.cause() + " " + fault.fix()).strip());
+                    .clash((fault.cause() + " " + fault.fix()).strip());
         });
         return Revision.between(Accounts.INITIAL, reader.tree).stream()
                 .map(Revision::item)

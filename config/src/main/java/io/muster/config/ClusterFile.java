@@ -9,7 +9,6 @@ import io.muster.core.head.Draft;
 import io.muster.core.host.Joining;
 import io.muster.core.node.SwitchTree;
 import io.muster.core.resource.Counts;
-import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,18 +17,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.common.ScalarStyle;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
-import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** {@code cluster.yaml}. Every key is optional, so an empty file describes a cluster of one machine. */
 public final class ClusterFile {
@@ -58,34 +51,35 @@ public final class ClusterFile {
     private ClusterFile() {}
 
     /**
-     * Reads a file's content, or throws {@link ConfigException}.
+     * Reads a file's content, or throws {@link ConfigException} with all its mistakes.
      *
      * @param name the file's name, for messages
      */
     public static Layout parse(String name, byte[] content, Machine machine) {
-        Section file = section(name, content);
-        Layout layout = layout(file, machine);
-        var _ = HeadReader.read(file, layout);
-        return layout;
+        return design(name, content, machine).layout();
     }
 
     /** Reads a file as a whole cluster. One without {@code head} has it on this machine. */
     public static Design design(String name, byte[] content, Machine machine) {
-        Section file = section(name, content);
-        return HeadReader.read(file, layout(file, machine));
+        Node root = YamlFile.compose(name, content);
+        return Proofreader.read(root, () -> {
+            var file = new Section(new Value(name, "", root), KEYS);
+            return HeadReader.read(file, layout(file, machine));
+        });
+    }
+
+    /** Whether a text is meant as such a file, sound or not. */
+    public static boolean resembles(String text) {
+        return text.lines().anyMatch(line -> KEYS.stream().anyMatch(key -> line.startsWith(key + ":")));
     }
 
     /** A sound file's keys, to be changed and then {@link #print}ed. Keys without a value are left out. */
     public static Draft draft(String name, byte[] content) {
-        return Drafts.of(new Value(name, "", compose(name, content)));
+        return Drafts.of(new Value(name, "", YamlFile.compose(name, content)));
     }
 
     public static byte[] print(Draft file) {
         return YamlText.of(file.keys()).getBytes(StandardCharsets.UTF_8);
-    }
-
-    private static Section section(String name, byte[] content) {
-        return new Section(new Value(name, "", compose(name, content)), KEYS);
     }
 
     private static Layout layout(Section file, Machine machine) {
@@ -125,7 +119,7 @@ public final class ClusterFile {
 
     private static Map<String, String> settings(byte[] content) {
         var settings = new LinkedHashMap<String, String>();
-        flatten("", compose("", content), settings);
+        flatten("", YamlFile.compose("", content), settings);
         settings.keySet().removeAll(Set.of("", "nodes", "partitions", "policy.qos", "policy.accounts", "policy.users"));
         return settings;
     }
@@ -155,23 +149,5 @@ public final class ClusterFile {
 
     private static List<Value> entries(Section file, String key) {
         return file.find(key).map(Value::items).orElse(List.of());
-    }
-
-    private static Node compose(String name, byte[] content) {
-        try {
-            return new Compose(
-                            LoadSettings.builder().setSchema(new CoreSchema()).build())
-                    .composeInputStream(new ByteArrayInputStream(content))
-                    .orElseGet(() -> new ScalarNode(Tag.NULL, "", ScalarStyle.PLAIN));
-        } catch (MarkedYamlEngineException e) {
-            throw new ConfigException(
-                    Value.place(name, e.getProblemMark()),
-                    "This is not valid YAML: %s. Indent with spaces, and quote a host list that stands inside [ ] or { }."
-                            .formatted(e.getProblem().strip()));
-        } catch (YamlEngineException e) {
-            throw new ConfigException(
-                    name,
-                    "This cannot be read as YAML (%s). Save it as plain text in UTF-8.".formatted(e.getMessage()));
-        }
     }
 }

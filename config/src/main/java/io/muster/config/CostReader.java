@@ -87,7 +87,7 @@ final class CostReader {
         }
         for (String name : value.words()) {
             if (!known.contains(name)) {
-                throw value.error("There is no elastic group called %s. The groups are: %s."
+                throw value.dangling("There is no elastic group called %s. The groups are: %s."
                         .formatted(name, String.join(", ", known)));
             }
         }

@@ -70,7 +70,7 @@ final class GpuHealthReader {
         List<String> declared = partitions.stream().map(Partition::name).toList();
         for (String name : value.names()) {
             if (!declared.contains(name)) {
-                throw value.error(
+                throw value.dangling(
                         "There is no partition %s. Choose from %s.".formatted(name, String.join(", ", declared)));
             }
         }

@@ -92,7 +92,7 @@ final class GroupReader {
 
     private static void refuse(Section entry, List<String> keys, String problem) {
         keys.forEach(key -> entry.find(key).ifPresent(value -> {
-            throw value.error(problem);
+            throw value.clash(problem);
         }));
     }
 

@@ -22,6 +22,9 @@ final class NodeReader {
     /** Each has its own stream, spool folder and pid file. */
     private static final int MOST_LOCAL_NODES = 10_000;
 
+    /** With those in a cloud, which cost little while they have no machine. */
+    private static final int MOST_NODES = 100_000;
+
     private static final List<Key<NodeSpecBuilder>> KEYS = List.of(
             new Key<>("cpus", (to, value) -> to.cpus(value.number(1, NodeSpec.MOST_CPUS))),
             new Key<>("sockets", (to, value) -> to.sockets(value.number(1, NodeSpec.MOST_CPUS))),
@@ -57,6 +60,7 @@ final class NodeReader {
         var joined = new HashMap<String, Joining.Traits>();
         var declaredAt = new HashMap<String, Integer>();
         var groups = new ArrayList<Group>();
+        int onThisMachine = 0;
         List<String> keys = Stream.concat(Key.names(KEYS, "names", "provider").stream(), GroupReader.keys().stream())
                 .toList();
         for (Value entry : section.get().items()) {
@@ -76,9 +80,13 @@ final class NodeReader {
                 } else {
                     local.add(shape.withName(name));
                 }
-                if (local.size() > MOST_LOCAL_NODES) {
+                onThisMachine += provider.equals("local") ? 1 : 0;
+                if (onThisMachine > MOST_LOCAL_NODES) {
                     throw names.error(
                             "That makes too many local nodes. Declare at most %d.".formatted(MOST_LOCAL_NODES));
+                }
+                if (local.size() > MOST_NODES) {
+                    throw names.error("That makes too many nodes. Declare at most %d.".formatted(MOST_NODES));
                 }
             }
             GroupReader.read(group, provider, shape, names.hosts()).ifPresent(elastic -> {

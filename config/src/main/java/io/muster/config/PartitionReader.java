@@ -97,7 +97,7 @@ final class PartitionReader {
         List<String> unknown =
                 named.stream().filter(name -> !known.contains(name)).toList();
         if (!unknown.isEmpty()) {
-            throw value.error(
+            throw value.dangling(
                     "There is no node %s. Add it under the top-level 'nodes', with 'provider: joined' if it is another host%s."
                             .formatted(
                                     HostList.foldSorted(unknown),

@@ -31,8 +31,13 @@ final class Section {
             String key = keyValue.text();
 
             if (!known.contains(key)) {
+                String nearest = Spelling.nearest(key, known);
+                boolean given = mapping.getValue().stream()
+                        .anyMatch(other -> other.getKeyNode() instanceof ScalarNode name
+                                && name.getValue().equals(nearest));
                 throw keyValue.error("Unknown key '%s'. Did you mean '%s'? The keys here are: %s."
-                        .formatted(key, Spelling.nearest(key, known), String.join(", ", known)));
+                                .formatted(key, nearest, String.join(", ", known)))
+                        .meaning(!given && Spelling.isSlip(key, nearest) ? nearest : "");
             }
             if (values.put(key, new Value(whole.file(), key, entry.getValueNode())) != null) {
                 throw keyValue.error("'%s' is given twice. Keep one of them.".formatted(key));
@@ -63,7 +68,7 @@ final class Section {
     /** Refuses a key, if it is given and {@code wrong}. */
     void refuse(String key, boolean wrong, String problem) {
         if (wrong && values.containsKey(key)) {
-            throw require(key).error(problem);
+            throw require(key).clash(problem);
         }
     }
 

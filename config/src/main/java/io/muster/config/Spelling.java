@@ -7,11 +7,18 @@ import java.util.Locale;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a misspelt word was meant to be. */
-final class Spelling {
+public final class Spelling {
+    private static final int LONGEST = 100;
+
     private Spelling() {}
 
-    static String nearest(String word, Collection<String> known) {
-        String plain = word.toLowerCase(Locale.ROOT);
+    /** Whether the word is so near that nothing else can have been meant. */
+    public static boolean isSlip(String word, String meant) {
+        return new LevenshteinDistance(2).apply(word.toLowerCase(Locale.ROOT), meant.toLowerCase(Locale.ROOT)) >= 0;
+    }
+
+    public static String nearest(String word, Collection<String> known) {
+        String plain = word.substring(0, Math.min(word.length(), LONGEST)).toLowerCase(Locale.ROOT);
         return Collections.min(
                 known,
                 Comparator.comparing(

@@ -38,7 +38,7 @@ final class StorageReader {
         }
         if (provider.equals("local") && !all.isEmpty()) {
             throw section.orElseThrow()
-                    .error(
+                    .clash(
                             "Only a head in a cloud has storage made or mounted. Leave it out, or give 'head' a provider.");
         }
         return List.copyOf(all);

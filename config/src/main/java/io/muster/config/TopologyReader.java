@@ -69,7 +69,7 @@ final class TopologyReader {
                 value.hosts().stream().distinct().sorted(HostList.ORDER).toList();
         for (String node : nodes) {
             if (!known.contains(node)) {
-                throw value.error("There is no node %s. Add it under the top-level 'nodes'.".formatted(node));
+                throw value.dangling("There is no node %s. Add it under the top-level 'nodes'.".formatted(node));
             }
             String other = leafByNode.put(node, name);
             if (other != null) {
@@ -83,7 +83,7 @@ final class TopologyReader {
         var children = new ArrayList<SwitchTree.Switch>();
         for (String child : value.hosts()) {
             if (!entries.containsKey(child)) {
-                throw value.error("There is no switch %s. Add an entry for it.".formatted(child));
+                throw value.dangling("There is no switch %s. Add an entry for it.".formatted(child));
             }
             children.add(resolve(child));
         }

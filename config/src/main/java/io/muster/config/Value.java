@@ -18,7 +18,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -36,17 +35,23 @@ record Value(String file, String key, Node node) {
     private static final Map<String, Boolean> FLAGS =
             Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
 
-    static String place(String file, Optional<Mark> mark) {
-        return file + mark.map(at -> ":" + (at.getLine() + 1)).orElse("");
-    }
-
     /** An error at this value's line, to be thrown. */
     ConfigException error(String problem) {
-        return new ConfigException(place(file, node.getStartMark()), key.isEmpty() ? problem : key + ": " + problem);
+        return new ConfigException(file, node, key.isEmpty() ? problem : key + ": " + problem);
+    }
+
+    /** An error that depends on other keys too, so that it goes unsaid where those have mistakes of their own. */
+    ConfigException clash(String problem) {
+        return error(problem).restingOn(ConfigException.Basis.ENTRY);
+    }
+
+    /** Likewise, for a name that nothing declares. */
+    ConfigException dangling(String problem) {
+        return error(problem).restingOn(ConfigException.Basis.NAMES);
     }
 
     int line() {
-        return node.getStartMark().map(Mark::getLine).orElse(0) + 1;
+        return YamlFile.line(node);
     }
 
     boolean isEmpty() {

@@ -29,6 +29,7 @@ public final class Muster implements Command {
               hosts           List the machines of the cluster
               remove HOST     Remove a joined host, and revoke its certificate
               apply FILE      Show what a new cluster.yaml changes, and change it live
+              import FILE     Turn a ParallelCluster, CycleCloud or Slurm configuration into cluster.yaml
               simulate TRACE  Replay past work through the scheduler, and compare its policies
 
             Each takes --help. After `muster up`, source the env file that it names to get sbatch, squeue and the rest.
@@ -102,7 +103,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, apply and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, apply, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }
