@@ -9,16 +9,20 @@ import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
 import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
+import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobNews;
 import io.muster.core.api.JobView;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.api.UnavailableException;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -91,6 +95,23 @@ final class ForwardedCluster implements Cluster {
     public Reply estimate(Caller caller, Request.Submit submission) {
         return ask(ClusterService.ESTIMATE, new ClusterService.Proposed(caller, submission))
                 .getFirst();
+    }
+
+    @Override
+    public JobNews news(Caller caller, long cursor, Duration patience) {
+        return ask(ClusterService.NEWS, new ClusterService.Listen(caller, cursor, patience))
+                .getFirst();
+    }
+
+    @Override
+    public Census census() {
+        return ask(ClusterService.CENSUS, NOTHING).getFirst();
+    }
+
+    @Override
+    public Optional<List<AuditEntry>> audit(Caller caller, AuditQuery query) {
+        return find(ClusterService.AUDIT, new ClusterService.Audit(caller, query))
+                .map(ClusterService.AuditPage::entries);
     }
 
     @Override

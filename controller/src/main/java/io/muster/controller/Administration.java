@@ -28,6 +28,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,9 +55,14 @@ final class Administration {
                 request.login() ? Role.LOGIN : Role.NODE,
                 request.partition(),
                 clock.instant().plus(request.validity()));
-        Optional<Refusal> refusal = writer.await(caller.user(), tx -> Membership.invite(tx, caller, invitation));
-        if (refusal.isPresent()) {
-            return new Reply.Refused(refusal.get());
+        Reply reply = writer.await(
+                caller,
+                request,
+                tx -> Membership.invite(tx, caller, invitation)
+                        .<Reply>map(Reply.Refused::new)
+                        .orElse(Reply.Done.OK));
+        if (reply instanceof Reply.Refused) {
+            return reply;
         }
         Joining joining = writer.state().site().declared().joining();
         return new Reply.Invited(
@@ -80,10 +87,14 @@ final class Administration {
             return new Reply.Refused(new Refusal(ErrorCode.INVALID_CONFIGURATION, String.valueOf(e.getMessage()), ""));
         }
         List<Difference> settings = premises.settingsChangedBy(file);
-        Reply reply = Reconfiguration.apply(new Transaction(writer.state(), clock.instant(), caller.user()), layout);
-        if (reply instanceof Reply.Reconfigured && !request.dryRun()) {
-            reply = enforce(caller, layout, file.content(), stored.content());
-        }
+        Function<Transaction, Reply> rule = tx -> withSettings(Reconfiguration.apply(tx, layout), settings);
+        Reply reply = rule.apply(new Transaction(writer.state(), clock.instant(), caller.user()));
+        return reply instanceof Reply.Reconfigured && !request.dryRun()
+                ? enforce(caller, layout, file.content(), stored.content(), () -> writer.await(caller, request, rule))
+                : reply;
+    }
+
+    private static Reply withSettings(Reply reply, List<Difference> settings) {
         return reply instanceof Reply.Reconfigured(var changes, var warnings)
                 ? new Reply.Reconfigured(
                         Stream.concat(settings.stream(), changes.stream()).toList(), warnings)
@@ -91,7 +102,7 @@ final class Administration {
     }
 
     Reply revise(Caller caller, Request.ReviseAccounts request) {
-        Reply reply = writer.await(caller.user(), tx -> AccountControl.apply(tx, caller, request));
+        Reply reply = writer.await(caller, request, tx -> AccountControl.apply(tx, caller, request));
         if (reply instanceof Reply.Done && !request.dryRun()) {
             request.revisions()
                     .forEach(revision -> LOG.info(
@@ -117,14 +128,14 @@ final class Administration {
         return tx.state();
     }
 
-    private Reply enforce(Caller caller, Layout layout, Bytes content, Bytes earlier) {
+    private Reply enforce(Caller caller, Layout layout, Bytes content, Bytes earlier, Supplier<Reply> commit) {
         boolean replacing = !content.equals(earlier);
         if (replacing) {
             premises.store(content);
         }
         Reply reply = null;
         try {
-            reply = writer.await(caller.user(), tx -> Reconfiguration.apply(tx, layout));
+            reply = commit.get();
             return reply;
         } finally {
             if (reply instanceof Reply.Reconfigured) {

@@ -55,6 +55,11 @@ final class ClusterMethods {
         methods.all(ClusterService.RENTED, (cluster, it) -> cluster.rented(it.from(), it.to()));
         methods.all(ClusterService.BUDGETS, (cluster, _) -> cluster.budgets());
         methods.all(ClusterService.STEPS, (cluster, it) -> cluster.steps(it.attempts(), it.runningOnly()));
+        methods.one(ClusterService.NEWS, (cluster, it) -> cluster.news(it.caller(), it.cursor(), it.patience()));
+        methods.one(ClusterService.CENSUS, (cluster, _) -> cluster.census());
+        methods.maybe(
+                ClusterService.AUDIT,
+                (cluster, it) -> cluster.audit(it.caller(), it.query()).map(ClusterService.AuditPage::new));
         methods.paged(ClusterService.HISTORY, cluster -> cluster::history);
         return methods.service.build();
     }

@@ -9,6 +9,7 @@ import io.muster.core.account.Accounts;
 import io.muster.core.account.Bar;
 import io.muster.core.advice.LimitRelief;
 import io.muster.core.advice.Outlook;
+import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.HistoryQuery;
@@ -16,6 +17,7 @@ import io.muster.core.api.HostView;
 import io.muster.core.api.JobAction;
 import io.muster.core.api.JobChange;
 import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobNews;
 import io.muster.core.api.JobView;
 import io.muster.core.api.Layout;
 import io.muster.core.api.LicenseView;
@@ -24,6 +26,8 @@ import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Refusal;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -67,6 +71,7 @@ import io.muster.core.state.JobTable;
 import io.muster.core.state.Progress;
 import io.muster.core.state.Site;
 import io.muster.core.step.Step;
+import io.muster.core.user.Bearer;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import io.muster.core.view.CloudViews;
@@ -112,6 +117,9 @@ public final class Controller implements Cluster, AutoCloseable {
     private final Seals seals;
     private final StoredLogins logins;
     private final Holders holders;
+    private final Tokens tokens;
+    private final JobFeed feed;
+    private final JobCensus census;
     private final List<Courier> couriers;
 
     private Controller(Site site, Store store, Engine engine, Premises premises, String host, String version) {
@@ -123,6 +131,9 @@ public final class Controller implements Cluster, AutoCloseable {
         ClusterState state = Administration.load(site, store, startedAt);
         dispatchLane = engine.lane("dispatcher");
         seals = new Seals(store);
+        tokens = new Tokens(store);
+        feed = new JobFeed(engine.clock());
+        census = new JobCensus(state);
         holders = new Holders(state, engine.clock());
         dispatcher = new Dispatcher(state, store, seals, this::admitted);
         writer = new Writer(state, store, engine.clock(), engine.lane("writer"), this::committed);
@@ -192,27 +203,37 @@ public final class Controller implements Cluster, AutoCloseable {
     /** Whatever is slow in a request is done here, on the caller's thread, and only the rest by the writer. */
     @Override
     public Reply request(Caller caller, Request request) {
-        Identity actor = caller.user();
         return switch (request) {
-            case Request.Submit submit -> writer.await(actor, admission(caller, submit));
+            case Request.Submit submit -> writer.await(caller, request, admission(caller, submit));
             case Request.Control control -> {
                 JobTable recalled = recall(conditionsOf(control.action()));
-                yield writer.await(actor, tx -> JobControl.apply(tx, caller, control, recalled));
+                yield writer.await(caller, request, tx -> JobControl.apply(tx, caller, control, recalled));
             }
             case Request.OfCloud(var asked) ->
-                writer.await(actor, tx -> PowerControl.apply(tx, caller, asked, store::bootLog));
-            case Request.OfGpus(var gpus) -> writer.await(actor, tx -> GpuControl.apply(tx, caller, gpus));
+                writer.await(caller, request, tx -> PowerControl.apply(tx, caller, asked, store::bootLog));
+            case Request.OfGpus(var gpus) -> writer.await(caller, request, tx -> GpuControl.apply(tx, caller, gpus));
             case Request.OfReservation(var change) ->
-                writer.await(actor, tx -> ReservationControl.apply(tx, caller, change, ZoneId.systemDefault()));
-            case Request.UpdateNodes nodes -> writer.await(actor, tx -> NodeControl.update(tx, caller, nodes));
+                writer.await(
+                        caller, request, tx -> ReservationControl.apply(tx, caller, change, ZoneId.systemDefault()));
+            case Request.UpdateNodes nodes ->
+                writer.await(caller, request, tx -> NodeControl.update(tx, caller, nodes));
             case Request.UpdatePartition partition ->
-                writer.await(actor, tx -> NodeControl.update(tx, caller, partition));
+                writer.await(caller, request, tx -> NodeControl.update(tx, caller, partition));
             case Request.RemoveHosts removal ->
-                writer.await(actor, tx -> Membership.remove(tx, caller, removal))
-                        .<Reply>map(Reply.Refused::new)
-                        .orElse(Reply.Done.OK);
+                writer.await(
+                        caller,
+                        request,
+                        tx -> Membership.remove(tx, caller, removal)
+                                .<Reply>map(Reply.Refused::new)
+                                .orElse(Reply.Done.OK));
+            case Request.IssueToken token ->
+                audited(
+                        caller,
+                        request,
+                        tokens.issue(
+                                writer.state(), caller, token, engine.clock().instant()));
             case Request.ReviseAccounts revise -> administration.revise(caller, revise);
-            case Request.LogIn logIn -> logins.answer(caller, logIn);
+            case Request.LogIn logIn -> audited(caller, request, logins.answer(caller, logIn));
             case Request.Invite invite -> administration.invite(caller, invite);
             case Request.Reconfigure reconfigure -> administration.reconfigure(caller, reconfigure);
         };
@@ -283,6 +304,36 @@ public final class Controller implements Cluster, AutoCloseable {
                 .<Reply>map(Reply.Refused::new)
                 .orElseGet(() ->
                         new Reply.Entry(seals.credentialOf(state, state.jobs().get(job))));
+    }
+
+    @Override
+    public JobNews news(Caller caller, long cursor, Duration patience) {
+        return feed.after(
+                cursor,
+                patience,
+                job -> job.origin().user().id() == caller.user().id()
+                        || writer.state().operatedBy(caller)
+                        || writer.state().coordinates(caller, job));
+    }
+
+    @Override
+    public boolean storesChanges() {
+        return !writer.failing();
+    }
+
+    @Override
+    public Census census() {
+        return census.current();
+    }
+
+    @Override
+    public Optional<List<AuditEntry>> audit(Caller caller, AuditQuery query) {
+        return writer.state().administeredBy(caller) ? Optional.of(store.audit(query)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Bearer> bearerOf(String token) {
+        return tokens.bearerOf(token, engine.clock().instant());
     }
 
     @Override
@@ -423,6 +474,11 @@ public final class Controller implements Cluster, AutoCloseable {
         store.close();
     }
 
+    /** Holds back a credential until the audit log has a line for it. */
+    private Reply audited(Caller caller, Request request, Reply reply) {
+        return writer.await(caller, request, _ -> reply);
+    }
+
     private Function<Transaction, Reply> admission(Caller caller, Request.Submit submit) {
         Payload.Key key = SqlStore.keyOf(submit.payload());
         JobTable recalled = recall(submit.gate().dependency().conditions());
@@ -475,6 +531,8 @@ public final class Controller implements Cluster, AutoCloseable {
         scheduling.poke();
         cloud.committed(changes);
         watch.committed(changes);
+        census.committed(state, changes);
+        feed.committed(changes);
         holders.committed(changes);
         GpuLog.committed(state, changes);
         AlertLog.committed(changes);

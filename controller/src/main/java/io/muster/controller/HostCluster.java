@@ -2,15 +2,19 @@ package io.muster.controller;
 
 import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
+import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobNews;
 import io.muster.core.api.JobView;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -96,6 +100,21 @@ final class HostCluster implements Cluster {
         return vouchedFor(claimed, job)
                 .map(caller -> controller.enter(caller, job))
                 .orElseGet(() -> new Reply.Refused(trust().refusal(claimed)));
+    }
+
+    @Override
+    public JobNews news(Caller claimed, long cursor, Duration patience) {
+        return controller.news(vouchedFor(claimed).orElse(NOBODY), cursor, patience);
+    }
+
+    @Override
+    public Census census() {
+        return controller.census();
+    }
+
+    @Override
+    public Optional<List<AuditEntry>> audit(Caller claimed, AuditQuery query) {
+        return vouchedFor(claimed).flatMap(caller -> controller.audit(caller, query));
     }
 
     @Override

@@ -1,10 +1,14 @@
 package io.muster.controller;
 
 import io.muster.controller.store.Store;
+import io.muster.core.api.Reply;
+import io.muster.core.api.Request;
 import io.muster.core.api.UnavailableException;
+import io.muster.core.rules.Audit;
 import io.muster.core.rules.Change;
 import io.muster.core.rules.Transaction;
 import io.muster.core.state.ClusterState;
+import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -76,6 +80,11 @@ final class Writer {
         }
     }
 
+    /** The same for a request, which the audit log gets in the same commit. */
+    Reply await(Caller caller, Request request, Function<Transaction, Reply> rule) {
+        return await(caller.user(), tx -> Audit.record(tx, caller, request, rule.apply(tx)));
+    }
+
     /** Records something that has happened. If the store fails it is tried again, in its place in the order. */
     CompletableFuture<Boolean> record(Consumer<Transaction> rule) {
         return enqueue(new Decision<>(
@@ -85,6 +94,10 @@ final class Writer {
                     return true;
                 },
                 true));
+    }
+
+    boolean failing() {
+        return failing;
     }
 
     /** Gives a failed store another chance. */

@@ -4,15 +4,19 @@ import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import io.muster.core.account.Item;
 import io.muster.core.advice.Outlook;
+import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobFilter;
+import io.muster.core.api.JobNews;
 import io.muster.core.api.JobView;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -102,6 +106,10 @@ public final class ClusterService {
     public static final MethodDescriptor<Nothing, List<BudgetView>> BUDGETS =
             method("Budgets", Nothing.class, BudgetView.class);
 
+    public static final MethodDescriptor<Listen, List<JobNews>> NEWS = method("News", Listen.class, JobNews.class);
+    public static final MethodDescriptor<Nothing, List<Census>> CENSUS = method("Census", Nothing.class, Census.class);
+    public static final MethodDescriptor<Audit, List<AuditPage>> AUDIT = method("Audit", Audit.class, AuditPage.class);
+
     private ClusterService() {}
 
     /** The arguments of a method that takes none. */
@@ -118,6 +126,12 @@ public final class ClusterService {
     public record AboutJob(Caller caller, JobId job) {}
 
     public record AboutTask(Caller caller, JobRef task) {}
+
+    public record Listen(Caller caller, long cursor, Duration patience) {}
+
+    public record Audit(Caller caller, AuditQuery query) {}
+
+    public record AuditPage(List<AuditEntry> entries) {}
 
     public record Await(JobId job, Duration patience) {}
 

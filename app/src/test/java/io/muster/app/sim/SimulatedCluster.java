@@ -11,6 +11,8 @@ import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Scheduling;
 import io.muster.core.api.Settings;
 import io.muster.core.api.UnavailableException;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudEvent;
 import io.muster.core.cloud.Machine;
 import io.muster.core.gpu.GpuEvent;
@@ -305,6 +307,11 @@ public final class SimulatedCluster implements AutoCloseable {
         @Override
         public List<PortalLogins.Session> sessions() {
             return store.sessions();
+        }
+
+        @Override
+        public List<AuditEntry> audit(AuditQuery query) {
+            return store.audit(query);
         }
 
         @Override

@@ -28,6 +28,7 @@ public final class Muster implements Command {
               join            Join this machine to a cluster, with that line
               hosts           List the machines of the cluster
               remove HOST     Remove a joined host, and revoke its certificate
+              audit           List who changed what, when and by which way
               apply FILE      Show what a new cluster.yaml changes, and change it live
               import FILE     Turn a ParallelCluster, CycleCloud or Slurm configuration into cluster.yaml
               simulate TRACE  Replay past work through the scheduler, and compare its policies
@@ -36,40 +37,26 @@ public final class Muster implements Command {
             """;
 
     private static final Set<String> ASKS_FOR_HELP = Set.of("--help", "-h");
-    private static final Map<String, Command> SUBCOMMANDS = Map.of(
-            "run",
-            new RunCommand(),
-            "why",
-            new WhyCommand(),
-            "gpu",
-            new GpuCommand(),
-            "cloud",
-            new CloudCommand(),
-            "cost",
-            new CostCommand(),
-            "token",
-            new TokenCommand(),
-            "hosts",
-            new HostsCommand(),
-            "remove",
-            new RemoveCommand(),
-            "apply",
-            new ApplyCommand());
-    private static final Map<String, OptionTable<?>> OPTIONS = Map.of(
-            "why",
-            WhyCommand.OPTIONS,
-            "cloud",
-            CloudCommand.OPTIONS,
-            "cost",
-            CostCommand.OPTIONS,
-            "token",
-            TokenCommand.OPTIONS,
-            "hosts",
-            HostsCommand.OPTIONS,
-            "remove",
-            RemoveCommand.OPTIONS,
-            "apply",
-            ApplyCommand.OPTIONS);
+    private static final Map<String, Command> SUBCOMMANDS = Map.ofEntries(
+            Map.entry("run", new RunCommand()),
+            Map.entry("why", new WhyCommand()),
+            Map.entry("gpu", new GpuCommand()),
+            Map.entry("cloud", new CloudCommand()),
+            Map.entry("cost", new CostCommand()),
+            Map.entry("token", new TokenCommand()),
+            Map.entry("hosts", new HostsCommand()),
+            Map.entry("remove", new RemoveCommand()),
+            Map.entry("audit", new AuditCommand()),
+            Map.entry("apply", new ApplyCommand()));
+    private static final Map<String, OptionTable<?>> OPTIONS = Map.ofEntries(
+            Map.entry("why", WhyCommand.OPTIONS),
+            Map.entry("cloud", CloudCommand.OPTIONS),
+            Map.entry("cost", CostCommand.OPTIONS),
+            Map.entry("token", TokenCommand.OPTIONS),
+            Map.entry("hosts", HostsCommand.OPTIONS),
+            Map.entry("remove", RemoveCommand.OPTIONS),
+            Map.entry("audit", AuditCommand.OPTIONS),
+            Map.entry("apply", ApplyCommand.OPTIONS));
 
     /**
      * The help that these arguments ask for, which needs no cluster; {@code up}, {@code down}, {@code join} and {@code simulate} have their own. Throws
@@ -103,7 +90,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, apply, import and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, audit, apply, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }

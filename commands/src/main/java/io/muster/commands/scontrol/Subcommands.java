@@ -44,6 +44,7 @@ final class Subcommands {
                     "del[ete]",
                     "Delete ReservationName=NAME, or remove and revoke the joined NodeName=LIST",
                     SiteControl::delete),
+            Term.of("tok[en]", "Print a token for the REST API: token [username=NAME] [lifespan=SECONDS]", Token::run),
             bare("pin[g]", "Say whether the controller is up", Configuration::ping),
             bare("vers[ion]", "Show the version", session -> OptionTable.printVersion(session.shell)),
             bare("he[lp]", "Show this help", session -> session.shell.print(Scontrol.OPTIONS.help())),
@@ -72,7 +73,6 @@ final class Subcommands {
             Term.refused("setdebugflags", "the controller's log has one level"),
             Term.refused("shutdown", "stop the cluster with muster down"),
             Term.refused("takeover", "there is no backup controller"),
-            Term.refused("token", "there is no REST interface"),
             Term.refused("top", "raise the Nice of your other jobs with scontrol update"));
 
     private Subcommands() {}

@@ -9,6 +9,8 @@ import io.muster.core.account.Item;
 import io.muster.core.account.Pool;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudEvent;
 import io.muster.core.cloud.Machine;
 import io.muster.core.gpu.GpuEvent;
@@ -158,6 +160,11 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public List<AuditEntry> audit(AuditQuery query) {
+        return database.read(session -> AuditRows.read(session, query));
+    }
+
+    @Override
     public Bytes secret(String name) {
         return database.write(session -> {
             var found = new ArrayList<Bytes>();
@@ -224,6 +231,7 @@ public final class SqlStore implements Store {
                 case Change.Announced(var channel, var word) -> OutboxRows.add(session, List.of(channel), word);
                 case Change.Alerted(var alert, var channels) -> OutboxRows.add(session, channels, alert);
                 case Change.OfSession ofSession -> SessionRows.write(session, ofSession);
+                case Change.Audited(var entry) -> AuditRows.write(session, entry);
                 case Change.Tried tried -> OutboxRows.update(session, tried);
                 case Change.Signalled _, Change.StepSignalled _ -> {}
             }

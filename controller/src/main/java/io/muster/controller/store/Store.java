@@ -5,6 +5,8 @@ import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.api.UnavailableException;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudEvent;
 import io.muster.core.cloud.Machine;
 import io.muster.core.gpu.GpuEvent;
@@ -64,6 +66,8 @@ public interface Store extends AutoCloseable {
     Optional<Outgoing> nextAnnouncement(Announcement.Channel channel);
 
     List<PortalLogins.Session> sessions();
+
+    List<AuditEntry> audit(AuditQuery query);
 
     /** A random key, made when it is first asked for and the same ever after. */
     Bytes secret(String name);

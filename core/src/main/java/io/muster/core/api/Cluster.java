@@ -2,6 +2,8 @@ package io.muster.core.api;
 
 import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
+import io.muster.core.audit.AuditEntry;
+import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -23,6 +25,7 @@ import io.muster.core.priority.ShareView;
 import io.muster.core.priority.Weights;
 import io.muster.core.reservation.Reservation;
 import io.muster.core.step.Step;
+import io.muster.core.user.Bearer;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import java.time.Duration;
@@ -131,6 +134,34 @@ public interface Cluster {
 
     /** A {@link Reply.Entry} to a running job for its owner or an administrator, or else a refusal. */
     Reply enter(Caller caller, JobId job);
+
+    /**
+     * Waits for events after the cursor, of the jobs that the caller may control. It answers as soon as there are
+     * some or some were missed, and with none when patience runs out. Asking again with each answer's cursor is a
+     * subscription, and there is nothing to close.
+     */
+    default JobNews news(Caller caller, long cursor, Duration patience) {
+        return new JobNews(List.of(), cursor, true);
+    }
+
+    /** False from when a commit fails until one succeeds. Only the controller's own host can tell. */
+    default boolean storesChanges() {
+        return true;
+    }
+
+    default Census census() {
+        return Census.NONE;
+    }
+
+    /** Newest first; nothing unless the caller is an administrator. */
+    default Optional<List<AuditEntry>> audit(Caller caller, AuditQuery query) {
+        return Optional.empty();
+    }
+
+    /** Whom a token stands for, if it is genuine and has not expired. Only the controller's own host can tell. */
+    default Optional<Bearer> bearerOf(String token) {
+        return Optional.empty();
+    }
 
     /**
      * The controller and its settings.

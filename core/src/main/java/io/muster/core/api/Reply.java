@@ -34,6 +34,9 @@ public sealed interface Reply {
     /** It logs someone in to the portal, once. */
     record Link(String url, Instant expires) implements Reply {}
 
+    /** A signed token for REST. */
+    record Token(String text) implements Reply {}
+
     /** What a new configuration has changed, or would. */
     record Reconfigured(List<Difference> changes, List<String> warnings) implements Reply {}
 

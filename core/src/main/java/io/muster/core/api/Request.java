@@ -11,6 +11,7 @@ import io.muster.core.job.Payload;
 import io.muster.core.node.Partition;
 import io.muster.core.reservation.ReservationRequest;
 import io.muster.core.user.Caller;
+import io.muster.core.user.Identity;
 import io.muster.core.value.Bytes;
 import io.muster.core.value.IndexSet;
 import io.muster.core.value.TimeLimit;
@@ -119,6 +120,9 @@ public sealed interface Request {
     record OfGpus(GpuRequest request) implements Request {}
 
     record OfCloud(CloudRequest request) implements Request {}
+
+    /** Makes a token with which programs act as this user over REST. */
+    record IssueToken(Identity user, Duration lifespan) implements Request {}
 
     enum NodeAction {
         DRAIN,

@@ -5,6 +5,7 @@ import io.muster.core.account.Pool;
 import io.muster.core.account.Revision;
 import io.muster.core.api.Alert;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.audit.AuditEntry;
 import io.muster.core.cloud.CloudChange;
 import io.muster.core.forecast.Habit;
 import io.muster.core.gpu.GpuChange;
@@ -86,6 +87,8 @@ public sealed interface Change {
     record OfSession(PortalLogins.Session session, boolean open) implements Change {}
 
     record OfStep(Step step) implements Change {}
+
+    record Audited(AuditEntry entry) implements Change {}
 
     record Announced(Announcement.Channel channel, Announcement announcement) implements Change {}
 

@@ -79,6 +79,10 @@ public final class Transaction {
         return actor;
     }
 
+    List<Change> changes() {
+        return changes;
+    }
+
     Instant now() {
         return now;
     }

@@ -4,6 +4,7 @@ import io.muster.core.api.Cluster;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory.Login;
+import io.muster.core.user.Way;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,9 +17,10 @@ public record Visitor(Login login, Caller caller, Role role) {
                 .filter(login -> login.user().name().equals(user))
                 .map(login -> {
                     var caller = new Caller(
-                            login.user(),
-                            login.group(),
-                            login.groups().stream().map(Identity::name).toList());
+                                    login.user(),
+                                    login.group(),
+                                    login.groups().stream().map(Identity::name).toList())
+                            .by(Way.PORTAL);
                     return new Visitor(login, caller, roleOf(caller, backend.cluster()));
                 });
     }
