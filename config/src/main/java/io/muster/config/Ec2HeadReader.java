@@ -18,6 +18,7 @@ final class Ec2HeadReader {
                             "a range, like 203.0.113.0/24, or a prefix list's id"))),
             new Key<>("elasticIp", (to, value) -> to.elasticIp(elasticIp(value))),
             new Key<>("keepRootVolume", (to, value) -> to.keepRootVolume(value.flag())),
+            new Key<>("secureMetadata", (to, value) -> to.secureMetadata(value.flag())),
             new Key<>("keepLogs", (to, value) -> to.keepLogs(value.flag())),
             new Key<>(
                     "bucket",

@@ -25,10 +25,6 @@ final class Ec2Reader implements CloudReader {
 
     static final String POLICY = "arn:[\\w-]+:iam::\\w+:policy/[\\w+=,.@/-]+";
 
-    /** Those that ask for something to be made with the cluster. */
-    static final List<String> WISHES =
-            List.of("role", "policies", "s3", "additionalSecurityGroups", "newPlacementGroup");
-
     /** Those that a head node has too. */
     static final List<Key<Ec2TemplateBuilder>> MACHINE = List.of(
             new Key<>("image", Ec2Reader::image),

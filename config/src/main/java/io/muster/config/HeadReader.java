@@ -45,7 +45,7 @@ final class HeadReader {
         // A head never ends itself, so it has fewer keys than a node.
         Section boot =
                 head.section("boot", List.of("beforeMounts", "mounts", "onStart", "onUpdate", "timeLimit", "metadata"));
-        return new Design(
+        var design = new Design(
                 new Head(
                         place(head, provider, volume, tags),
                         local ? List.of() : GroupReader.some(head.require("types")),
@@ -57,6 +57,8 @@ final class HeadReader {
                         head.find("port").map(port -> port.number(1, 65_516)).orElse(local ? 0 : USUAL_PORT)),
                 StorageReader.read(file.find("storage"), provider),
                 layout);
+        Ec2DesignCheck.check(file, design);
+        return design;
     }
 
     private static Head.Place place(Section head, String provider, RootVolume volume, Map<String, String> tags) {

@@ -6,7 +6,6 @@ import io.muster.core.cloud.AwsAccess;
 import io.muster.core.cloud.MachineType;
 import io.muster.core.cloud.Market;
 import io.muster.core.cloud.Price;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.InstantSource;
@@ -57,9 +56,7 @@ final class Ec2Prices {
             for (String type : blueprint.group().types()) {
                 list.onDemand(type).ifPresent(dollars -> onDemand.put(type, priceOf(dollars)));
             }
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        } catch (IOException | SdkException | JacksonException | NumberFormatException e) {
+        } catch (SdkException | JacksonException | NumberFormatException e) {
             LOG.warn(
                     "Cannot read AWS's price list for group {}: {}",
                     blueprint.group().name(),

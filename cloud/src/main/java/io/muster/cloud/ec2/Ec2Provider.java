@@ -1,7 +1,5 @@
 package io.muster.cloud.ec2;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.muster.cloud.aws.AwsErrors;
 import io.muster.cloud.aws.AwsSession;
 import io.muster.core.cloud.Answer;
@@ -16,7 +14,6 @@ import io.muster.core.cloud.Owner;
 import io.muster.core.cloud.Provider;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,10 +88,9 @@ public final class Ec2Provider implements Provider {
         });
     }
 
-    /** Only Nitro instances have their latest output; the others have what they wrote as they started. */
     @Override
     public String console(String instance) {
-        return console(instance, true).or(() -> console(instance, false)).orElse("");
+        return ec2.console(instance);
     }
 
     /** AWS advises waiting up to five minutes for a new instance to show. */
@@ -170,22 +166,11 @@ public final class Ec2Provider implements Provider {
         }
     }
 
-    private Optional<String> console(String instance, boolean latest) {
-        try {
-            return Optional.ofNullable(ec2.ask(client -> client.getConsoleOutput(
-                                    request -> request.instanceId(instance).latest(latest)))
-                            .output())
-                    .map(text -> new String(Base64.getMimeDecoder().decode(text), UTF_8));
-        } catch (SdkException _) {
-            return Optional.empty();
-        }
-    }
-
     private static Failure forNow(Failure failure) {
         return new Failure(Failure.Kind.TRANSIENT, failure.code(), failure.message());
     }
 
-    private static <T> Answer<T> answer(Supplier<T> calls) {
+    static <T> Answer<T> answer(Supplier<T> calls) {
         try {
             return new Answer.Given<>(calls.get());
         } catch (SdkException e) {

@@ -1,11 +1,16 @@
 package io.muster.cloud.ec2;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Gatherers;
 import software.amazon.awssdk.core.exception.AbortedException;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.Ec2Exception;
 import software.amazon.awssdk.services.ec2.model.RunInstancesRequest;
@@ -52,9 +57,25 @@ final class PacedEc2 implements AutoCloseable {
                 _ -> ids.size());
     }
 
+    /** Only Nitro instances have their latest output; the others have what they wrote as they started. */
+    String console(String instance) {
+        return console(instance, true).or(() -> console(instance, false)).orElse("");
+    }
+
     @Override
     public void close() {
         client.close();
+    }
+
+    private Optional<String> console(String instance, boolean latest) {
+        try {
+            return Optional.ofNullable(ask(ec2 -> ec2.getConsoleOutput(
+                                    request -> request.instanceId(instance).latest(latest)))
+                            .output())
+                    .map(text -> new String(Base64.getMimeDecoder().decode(text), UTF_8));
+        } catch (SdkException _) {
+            return Optional.empty();
+        }
     }
 
     private static <T> T call(TokenBucket calls, Supplier<T> call) {

@@ -214,11 +214,12 @@ final class RunRequest {
         return template.securityGroups().isEmpty() ? null : template.securityGroups();
     }
 
-    private static @Nullable String given(String text) {
+    /** Null leaves a value to AWS. */
+    static @Nullable String given(String text) {
         return text.isEmpty() ? null : text;
     }
 
-    private static @Nullable Integer given(int number) {
+    static @Nullable Integer given(int number) {
         return number == 0 ? null : number;
     }
 }

@@ -1,6 +1,8 @@
 package io.muster.cloud.head;
 
 import io.muster.cloud.CloudException;
+import io.muster.cloud.aws.S3Depot;
+import io.muster.cloud.ec2.Ec2Infrastructure;
 import io.muster.core.cloud.Failure;
 import io.muster.core.head.Design;
 import java.util.Map;
@@ -10,7 +12,7 @@ import java.util.function.Function;
 /** Opens what whole clusters need of a real cloud. Opening calls nothing. */
 public final class Infrastructures {
     /** By the word after {@code provider:}. */
-    private static final Map<String, Cloud> CLOUDS = Map.of();
+    private static final Map<String, Cloud> CLOUDS = Map.of("ec2", new Cloud(Ec2Infrastructure::new, S3Depot::at));
 
     private record Cloud(BiFunction<Design, Notebook, Infrastructure> infrastructure, Function<String, Depot> depot) {}
 

@@ -130,15 +130,15 @@ final class LogGroup implements AutoCloseable {
 
     private void establish() {
         try {
-            setRetention();
+            setRetention(client, settings);
         } catch (ResourceNotFoundException _) {
             unlessItExists(() -> client.createLogGroup(create -> create.logGroupName(settings.group())));
-            setRetention();
+            setRetention(client, settings);
         }
         established = true;
     }
 
-    private void setRetention() {
+    static void setRetention(CloudWatchLogsClient client, CloudWatch settings) {
         if (settings.retentionDays() == CloudWatch.FOR_EVER) {
             client.deleteRetentionPolicy(policy -> policy.logGroupName(settings.group()));
         } else {

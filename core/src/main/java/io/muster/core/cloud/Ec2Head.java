@@ -10,6 +10,7 @@ import java.util.List;
  * @param sshFrom address ranges and prefix lists
  * @param elasticIp empty for none, {@link #NEW_ADDRESS}, or the address or allocation id of one that exists
  * @param keepRootVolume whether it outlasts the cluster; likewise {@code keepLogs}
+ * @param secureMetadata whether ordinary users are kept from the head's role
  * @param bucket one that exists, to hand Muster to the head; empty to have one made
  * @param permissionsBoundary the ARN of a policy that bounds every role that is made
  * @param iamPath of those roles and their profiles
@@ -23,6 +24,7 @@ public record Ec2Head(
         String elasticIp,
         boolean keepRootVolume,
         boolean keepLogs,
+        boolean secureMetadata,
         String bucket,
         String permissionsBoundary,
         String iamPath,
@@ -31,6 +33,7 @@ public record Ec2Head(
 
     /** With every default. */
     public static Ec2Head in(AwsAccess access) {
-        return new Ec2Head(access, Ec2Template.DEFAULT, List.of("0.0.0.0/0"), "", false, true, "", "", "/muster/", "");
+        return new Ec2Head(
+                access, Ec2Template.DEFAULT, List.of("0.0.0.0/0"), "", false, true, true, "", "", "/muster/", "");
     }
 }

@@ -1,0 +1,74 @@
+package io.muster.cloud.ec2;
+
+import io.muster.core.cloud.Group;
+import io.muster.core.head.Draft;
+import io.muster.core.value.HostList;
+import io.muster.core.value.ShellWord;
+import java.net.URI;
+import java.util.List;
+
+/** Writes what has been made into the file that the head runs, in place of the wishes for it. */
+record Resolution(Parts parts) {
+    void writeInto(Draft file) {
+        Estate estate = parts.estate();
+        // The readers make one group of each such entry, and a node is in only one.
+        for (Draft entry : file.items("nodes")) {
+            if (entry.text("provider").filter("ec2"::equalsIgnoreCase).isPresent()) {
+                String node = HostList.expand(
+                                entry.list("names").getFirst().toString().strip())
+                        .getFirst();
+                estate.groups().stream()
+                        .filter(group -> group.nodes().contains(node))
+                        .forEach(group -> write(group, entry));
+            }
+        }
+        reachFromHead(file.child("head").child("ec2"), "EC2");
+        if (parts.logs().settings().isPresent()) {
+            reachFromHead(file.child("logs").child("cloudWatch"), "CLOUDWATCH_LOGS");
+        }
+        if (estate.settings().secureMetadata()) {
+            Draft boot = file.child("head").child("boot");
+            List<Object> hooks = boot.list("beforeMounts");
+            hooks.addFirst(metadataGuard(estate.design().head().boot().metadata()));
+            boot.set("beforeMounts", hooks);
+        }
+    }
+
+    private void write(Group group, Draft entry) {
+        Draft own = entry.child("ec2");
+        own.remove("role", "policies", "s3", "additionalSecurityGroups", "newPlacementGroup");
+        own.set("securityGroups", parts.firewalls().of(group));
+        own.set("instanceProfile", parts.roles().profileOf(group));
+        if (Estate.templateOf(group).newPlacementGroup()) {
+            own.set("placementGroup", parts.placements().nameFor(group));
+        }
+        if (!entry.has("zones")) {
+            entry.set("zones", List.of(parts.subnets().ofHead().subnetId()));
+        }
+        reachFromHead(own, "EC2");
+    }
+
+    /** The head has a role and no profiles. It has none of the creator's variables either, but must call the same place. */
+    private void reachFromHead(Draft access, String service) {
+        access.remove("profile");
+        if (!access.has("endpoint")) {
+            parts.estate().session().chosenEndpoint(service).ifPresent(url -> access.set("endpoint", url));
+        }
+    }
+
+    /**
+     * Whoever can ask the head's metadata service has its role, which launches machines and writes its configuration. So
+     * only system accounts and the image's own user, who has sudo, get a route there. A service that the environment
+     * names is a stand-in, on a network that may not be the machine's own.
+     */
+    private static String metadataGuard(String metadata) {
+        String host = URI.create(metadata).getHost();
+        String rule = "priority 100 to %s uidrange 1001-4294967294 prohibit"
+                .formatted(ShellWord.quote(host.replaceAll("[\\[\\]]", "")));
+        String ip = host.startsWith("[") ? "ip -6" : "ip";
+        return """
+                [ -z "${MUSTER_METADATA-}" ] || exit 0
+                %1$s rule del %2$s 2>/dev/null || true
+                %1$s rule add %2$s""".formatted(ip, rule);
+    }
+}
