@@ -80,6 +80,8 @@ final class ControllerLink {
         public void onMessage(Order order) {
             if (order instanceof Order.Launch launch) {
                 grounds.meet(launch.credential());
+            } else if (order instanceof Order.Configure(var settings)) {
+                grounds.admit(settings.logins());
             }
             node.obey(order);
         }

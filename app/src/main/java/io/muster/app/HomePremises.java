@@ -9,6 +9,7 @@ import io.muster.core.api.Request;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.cloud.Clouds;
 import io.muster.core.host.Joining;
+import io.muster.core.login.Directory;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class HomePremises implements Premises {
     private final Home home;
     private final Ports ports;
     private final String pin;
+    private final HeadLogins logins;
     private Bytes inForce;
 
     HomePremises(Home home, Ports ports, String pin, Bytes inForce) {
@@ -37,6 +39,7 @@ final class HomePremises implements Premises {
         this.ports = ports;
         this.pin = pin;
         this.inForce = inForce;
+        logins = new HeadLogins(home);
     }
 
     @Override
@@ -53,11 +56,12 @@ final class HomePremises implements Premises {
         try {
             Layout layout = Home.layoutOf(file.name(), file.content().toArray());
             HomeAddress.check(layout.settings().portal());
+            logins.check(layout.settings().logins());
             return layout;
         } catch (ConfigException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            throw new UnavailableException("Cannot detect this machine's hardware: " + e.getMessage(), e);
+            throw new UnavailableException("Cannot inspect this machine: " + e.getMessage(), e);
         }
     }
 
@@ -85,6 +89,21 @@ final class HomePremises implements Premises {
         } catch (IOException e) {
             LOG.warn("Cannot note the new configuration in {}", home, e);
         }
+        admitUsers(layout);
+    }
+
+    /** The cluster runs on without them, and the next change or start tries again. */
+    void admitUsers(Layout layout) {
+        try {
+            logins.apply(layout.settings().logins());
+        } catch (IOException | BadInputException e) {
+            LOG.error("Cannot bring this machine's users into line: {}", e.getMessage());
+        }
+    }
+
+    @Override
+    public String passwordOf(Directory directory) {
+        return logins.password(directory);
     }
 
     @Override

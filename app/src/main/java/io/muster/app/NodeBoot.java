@@ -6,6 +6,7 @@ import io.muster.agent.cloud.Preparation;
 import io.muster.agent.cloud.Rented;
 import io.muster.agent.cloud.RentedMachine;
 import io.muster.agent.gpu.Toolbox;
+import io.muster.agent.login.NodeLogins;
 import io.muster.protocol.BootService;
 import io.muster.protocol.JoinClient;
 import io.muster.protocol.JoinService;
@@ -74,7 +75,10 @@ final class NodeBoot {
             new Preparation(plan, rented, folder(home)).run();
             new HardwareCheck(Toolbox.ofThisProcess(false), plan.settings().timeLimit())
                     .verify(plan.node(), plan.fabric());
-            join(rented);
+            Affiliation joined = join(rented);
+            // Only a machine that has joined is told the directory's password.
+            new NodeLogins(folder(home), joined.forAgents(), home.hostCredentials(), rented.isPod())
+                    .apply(plan.logins());
         } catch (BootException | JoinClient.RefusedException e) {
             throw new LaunchException(String.valueOf(e.getMessage()));
         }
@@ -82,7 +86,7 @@ final class NodeBoot {
         return 0;
     }
 
-    private void join(Rented rented) throws IOException, InterruptedException, JoinClient.RefusedException {
+    private Affiliation join(Rented rented) throws IOException, InterruptedException, JoinClient.RefusedException {
         Admission admission = insist(
                 (client, controller) -> new Admission(client.enlist(claim, addressTowards(controller)), controller));
         JoinService.Welcome welcome = admission.enlisted().welcome();
@@ -90,16 +94,17 @@ final class NodeBoot {
         Preparation.say("Joined as " + welcome.name());
         new RentedMachine(rented, folder(home), controller.getHostString())
                 .settle(admission.enlisted().addresses());
-        new Affiliation(
-                        welcome.cluster(),
-                        welcome.name(),
-                        welcome.role(),
-                        controller.getHostString(),
-                        controller.getPort(),
-                        welcome.agentPort(),
-                        null,
-                        addressTowards(controller))
-                .storeIn(home);
+        var joined = new Affiliation(
+                welcome.cluster(),
+                welcome.name(),
+                welcome.role(),
+                controller.getHostString(),
+                controller.getPort(),
+                welcome.agentPort(),
+                null,
+                addressTowards(controller));
+        joined.storeIn(home);
+        return joined;
     }
 
     /** Asks for as long as the controller says to wait, and through an absence of it up to the limit. */

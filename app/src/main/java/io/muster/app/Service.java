@@ -7,6 +7,7 @@ import io.muster.agent.Hardware;
 import io.muster.agent.Renewal;
 import io.muster.agent.SystemDirectory;
 import io.muster.agent.cloud.RentedMachine;
+import io.muster.agent.login.NodeLogins;
 import io.muster.commands.Commands;
 import io.muster.commands.shell.Command;
 import io.muster.commands.socket.CommandServer;
@@ -80,13 +81,10 @@ final class Service {
         byte[] config = Home.contentOf(home.config());
         Layout layout = Home.layoutOf(home.config().toString(), config);
         CertificateAuthority authority = home.authority(layout);
+        var premises = new HomePremises(home, ports, authority.pin(), Bytes.of(config));
         Controller controller = keep(Controller.open(
-                layout,
-                home.store(),
-                administrator,
-                new HomePremises(home, ports, authority.pin(), Bytes.of(config)),
-                Hardware.detect().name(),
-                Installation.VERSION));
+                layout, home.store(), administrator, premises, Hardware.detect().name(), Installation.VERSION));
+        premises.admitUsers(layout);
         keep(HomeLogs.ofController(home, controller));
         InetAddress listen = InetAddress.ofLiteral(layout.joining().listen());
         keep(AgentServer.start(
@@ -130,6 +128,8 @@ final class Service {
         Credentials own = home.hostCredentials();
         boolean node = joined.role() == Role.NODE;
         Optional<RentedMachine> rented = RentedMachine.of(NodeBoot.folder(home), joined.controller());
+        rented.ifPresent(machine ->
+                machine.keepLogins(new NodeLogins(NodeBoot.folder(home), joined.forAgents(), own, machine.isShared())));
         Agent agent = openAgent(
                 joined.forAgents(),
                 own,

@@ -9,9 +9,8 @@ import java.util.stream.Collectors;
 
 /** Reads the {@code directory} section. Its values end up in sssd.conf, so each is one line. */
 final class DirectoryReader {
-    private static final String SECRET =
-            "arn:aws[\\w-]*:(secretsmanager:[\\w-]+:\\d{12}:secret:|ssm:[\\w-]+:\\d{12}:parameter/)\\S+"
-                    + "|https://[\\w-]+\\.vault\\.[\\w.]+/secrets/[\\w-]+(/\\w+)?";
+    private static final String SECRET = "arn:aws[\\w-]*:secretsmanager:[\\w-]+:\\d{12}:secret:\\S+"
+            + "|https://[\\w-]+\\.vault\\.[\\w.]+/secrets/[\\w-]+(/\\w+)?";
 
     private static final List<Key<DirectoryBuilder>> KEYS = List.of(
             new Key<>("schema", (to, value) -> to.schema(oneOf(value, "ad", "rfc2307", "rfc2307bis", "ipa"))),
@@ -67,7 +66,7 @@ final class DirectoryReader {
     private static String secret(Value value) {
         if (!value.text().matches(SECRET)) {
             throw value.error(
-                    "This names no secret. Write the ARN of one in Secrets Manager or Parameter Store, or the URL of one in Key Vault.");
+                    "This names no secret. Write the ARN of one in Secrets Manager, or the URL of one in Key Vault.");
         }
         return value.text();
     }

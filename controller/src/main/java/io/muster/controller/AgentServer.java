@@ -15,6 +15,7 @@ import io.muster.protocol.Notice;
 import io.muster.protocol.Order;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,6 +42,10 @@ public final class AgentServer implements AutoCloseable {
                 .addService(ServerServiceDefinition.builder(HostService.NAME)
                         .addMethod(HostService.FOLLOW, (call, _) -> follow(call))
                         .addMethod(HostService.LEAVE, (call, _) -> PagedAnswer.to(call, (_, _) -> leave(call), threads))
+                        .addMethod(
+                                HostService.DIRECTORY_PASSWORD,
+                                (call, _) -> PagedAnswer.to(
+                                        call, (_, answer) -> answer.accept(List.of(password(call))), threads))
                         .build())
                 .addService(ClusterMethods.service(this::clusterFor, threads))
                 .intercept(new Gatekeeper(controller.hostSessions()))
@@ -77,6 +82,10 @@ public final class AgentServer implements AutoCloseable {
                 .hostSessions()
                 .clusterFor(Gatekeeper.holderOf(call), users)
                 .orElseThrow(Status.UNAUTHENTICATED::asRuntimeException);
+    }
+
+    private String password(ServerCall<?, ?> call) {
+        return controller.hostSessions().directoryPassword(Gatekeeper.holderOf(call));
     }
 
     private void leave(ServerCall<?, ?> call) {

@@ -152,7 +152,7 @@ public final class Controller implements Cluster, AutoCloseable {
                         engine.errands(channel.name())))
                 .toList();
         agents = new AgentSessions(writer, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
-        hosts = new HostSessions(this, writer);
+        hosts = new HostSessions(this, writer, premises);
         cloud = new CloudLoop(writer, store, seals, engine, premises::clouds);
         logins = new StoredLogins(store, writer, engine.clock(), premises);
         administration = new Administration(writer, engine.clock(), premises);

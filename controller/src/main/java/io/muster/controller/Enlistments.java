@@ -35,7 +35,8 @@ final class Enlistments {
                         group.name(),
                         requireNonNull(machine.node()),
                         group.template().fabric(),
-                        group.boot());
+                        group.boot(),
+                        state.settings().logins());
             }
         }
         if (launched.stream().anyMatch(machine -> machine.instance() == null)) {

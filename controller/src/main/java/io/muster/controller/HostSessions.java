@@ -9,6 +9,7 @@ import io.muster.core.cloud.Machine;
 import io.muster.core.host.Applicant;
 import io.muster.core.host.Host;
 import io.muster.core.host.Role;
+import io.muster.core.login.Directory;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.rules.Membership;
 import io.muster.core.rules.NodeControl;
@@ -39,12 +40,14 @@ public final class HostSessions {
 
     private final Controller controller;
     private final Writer writer;
+    private final Premises premises;
     private final Set<Follower> followers = ConcurrentHashMap.newKeySet();
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private Site site;
     private Map<String, Long> machineKeys = Map.of();
 
-    HostSessions(Controller controller, Writer writer) {
+    HostSessions(Controller controller, Writer writer, Premises premises) {
+        this.premises = premises;
         this.controller = controller;
         this.writer = writer;
         site = writer.state().site();
@@ -104,6 +107,16 @@ public final class HostSessions {
             joined(holder).ifPresent(host -> NodeControl.stopped(tx, host.name()));
             return true;
         });
+    }
+
+    /** Only the machines that Muster has made are told. It is empty if there is no directory. */
+    String directoryPassword(String holder) {
+        ClusterState state = writer.state();
+        if (HostKey.fingerprintIn(holder).flatMap(state.cloud()::withKey).isEmpty()) {
+            throw new BadInputException("Only a rented machine is told the directory's password.");
+        }
+        Directory directory = state.settings().logins().directory();
+        return directory == null ? "" : premises.passwordOf(directory);
     }
 
     /** Runs a task, which must not block, after each change of the site and before anyone is told that it is made. */

@@ -7,6 +7,7 @@ import io.muster.core.api.Layout;
 import io.muster.core.api.Request;
 import io.muster.core.cloud.Clouds;
 import io.muster.core.host.Joining;
+import io.muster.core.login.Directory;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
 import java.util.List;
@@ -40,6 +41,11 @@ public interface Premises {
     /** What links to the portal begin with. */
     default String portalAddress(Layout layout) {
         return requireNonNullElse(layout.settings().portal().url(), "http://localhost");
+    }
+
+    /** It may ask a cloud. Throws {@link BadInputException} with the cause. */
+    default String passwordOf(Directory directory) {
+        throw new UnsupportedOperationException("This controller can read no secrets.");
     }
 
     /** Asked for only by a cluster that has elastic groups. */

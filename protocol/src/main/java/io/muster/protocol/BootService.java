@@ -3,6 +3,7 @@ package io.muster.protocol;
 import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import io.muster.core.cloud.BootSettings;
+import io.muster.core.login.Logins;
 import io.muster.core.node.NodeSpec;
 import java.util.Map;
 
@@ -27,7 +28,8 @@ public final class BootService {
      *
      * @param fabric whether it was promised InfiniBand or EFA
      */
-    public record Plan(String cluster, String group, NodeSpec node, boolean fabric, BootSettings settings) {}
+    public record Plan(
+            String cluster, String group, NodeSpec node, boolean fabric, BootSettings settings, Logins logins) {}
 
     public record Enlistment(Claim claim, HostKey key, String address) {}
 

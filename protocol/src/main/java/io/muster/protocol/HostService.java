@@ -23,6 +23,14 @@ public final class HostService {
             Methods.one(ClusterService.Nothing.class),
             Methods.many(ClusterService.Nothing.class));
 
+    /** For a rented machine, whose key only root can read. The password is in no setting, since users can see those. */
+    public static final MethodDescriptor<ClusterService.Nothing, List<String>> DIRECTORY_PASSWORD = Methods.of(
+            MethodType.SERVER_STREAMING,
+            NAME,
+            "DirectoryPassword",
+            Methods.one(ClusterService.Nothing.class),
+            Methods.many(String.class));
+
     private HostService() {}
 
     /** What a joined host found when its agent started. */

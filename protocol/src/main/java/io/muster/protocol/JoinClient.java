@@ -15,6 +15,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 
 /** A host's side of joining, of renewing its certificate, and of leaving. Each call makes a connection of its own. */
 public final class JoinClient {
@@ -78,11 +80,25 @@ public final class JoinClient {
 
     /** Tells the controller's port for agents that this host's node has been stopped. */
     public static void leave(InetSocketAddress agents, Credentials own) throws IOException {
+        var _ = ask(agents, own, HostService.LEAVE, PATIENCE_TO_LEAVE);
+    }
+
+    /** Asks the same port for the password of the cluster's directory. */
+    public static String directoryPassword(InetSocketAddress agents, Credentials own) throws IOException {
+        return String.join("", ask(agents, own, HostService.DIRECTORY_PASSWORD, PATIENCE));
+    }
+
+    private static <A> List<A> ask(
+            InetSocketAddress agents,
+            Credentials own,
+            MethodDescriptor<ClusterService.Nothing, List<A>> method,
+            Duration patience)
+            throws IOException {
         ManagedChannel channel = Dialling.controller(agents, own.forClient()).build();
         try {
             var call = ClientCalls.blockingV2ServerStreamingCall(
-                    channel, HostService.LEAVE, within(PATIENCE_TO_LEAVE), new ClusterService.Nothing());
-            var _ = call.read();
+                    channel, method, within(patience), new ClusterService.Nothing());
+            return Objects.requireNonNullElse(call.read(), List.of());
         } catch (StatusException e) {
             throw unreachable(e);
         } catch (InterruptedException e) {

@@ -2,7 +2,9 @@ package io.muster.agent.cloud;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.muster.agent.login.MachineLogins;
 import io.muster.core.cloud.Mount;
+import io.muster.core.value.BadInputException;
 import io.muster.core.value.TimeLimit;
 import io.muster.protocol.BootService;
 import java.io.File;
@@ -20,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Runs a site's hooks and mounts its storage. What they print goes straight to the boot log. */
+/** Runs a site's hooks, mounts its storage and makes its users. What they print goes straight to the boot log. */
 public final class Preparation {
     private static final int LOOKED_BACK = 4096;
 
@@ -50,7 +52,17 @@ public final class Preparation {
         for (Mount mount : plan.settings().mounts()) {
             mount(mount);
         }
+        declareUsers();
         hooks("onStart", plan.settings().onStart());
+    }
+
+    /** After the mounts, since the homes may be on one, and before the hooks that may name a user. */
+    private void declareUsers() throws IOException, BootException {
+        try {
+            MachineLogins.takeCharge(folder, false).declare(plan.logins());
+        } catch (BadInputException e) {
+            throw new BootException(String.valueOf(e.getMessage()));
+        }
     }
 
     private void hooks(String key, List<String> scripts) throws IOException, InterruptedException, BootException {

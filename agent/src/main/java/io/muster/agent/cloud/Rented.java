@@ -12,7 +12,7 @@ import java.time.Duration;
  * @param node as it was promised, since a pod sees the whole of its host
  */
 public record Rented(String cloud, String instance, String metadata, Duration orphanTimeout, NodeSpec node) {
-    boolean isPod() {
+    public boolean isPod() {
         return cloud.equals("kubernetes");
     }
 }

@@ -2,6 +2,8 @@ package io.muster.agent.cloud;
 
 import io.muster.agent.GpuFiles;
 import io.muster.agent.Grounds;
+import io.muster.agent.login.NodeLogins;
+import io.muster.core.login.Logins;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.step.JobCredential;
 import io.muster.protocol.Json;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +29,7 @@ public final class RentedMachine implements Grounds {
     private final Rented rented;
     private final Path folder;
     private final String controller;
+    private volatile @Nullable NodeLogins logins;
 
     /**
      * Looks the controller up now, so that no job waits for a name server.
@@ -101,6 +105,18 @@ public final class RentedMachine implements Grounds {
             learn(addresses);
         } catch (IOException e) {
             LOG.warn("The names of the nodes of {} may not resolve", job.attempt(), e);
+        }
+    }
+
+    /** Has the users kept in line from now on, without blocking. */
+    public void keepLogins(NodeLogins keeper) {
+        logins = keeper;
+    }
+
+    @Override
+    public void admit(Logins wanted) {
+        if (logins != null) {
+            logins.applySoon(wanted);
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.muster.core.cloud.BootSettings;
 import io.muster.core.cloud.BootSettingsBuilder;
 import io.muster.core.cloud.Mount;
+import io.muster.core.login.Logins;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.MemorySize;
 import io.muster.protocol.BootService;
@@ -87,7 +88,7 @@ class PreparationTest {
                 .timeLimit(limit)
                 .build();
         new Preparation(
-                        new BootService.Plan("lab", "cpu", node, false, settings),
+                        new BootService.Plan("lab", "cpu", node, false, settings, Logins.NONE),
                         new Rented("ec2", "i-1", "", Duration.ZERO, node),
                         folder)
                 .run();

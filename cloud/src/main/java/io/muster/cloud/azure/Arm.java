@@ -1,6 +1,5 @@
 package io.muster.cloud.azure;
 
-import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpMethod;
 import com.azure.core.http.HttpRequest;
@@ -8,32 +7,32 @@ import io.muster.cloud.CloudException;
 import io.muster.core.cloud.AzureVenue;
 import io.muster.core.cloud.Failure;
 import java.net.URI;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Calls to Azure Resource Manager's compute API: signed, paced and paged. */
+/** Calls to Azure Resource Manager: signed, paced and paged. */
 final class Arm {
-    private static final String VERSION = "2025-04-01";
+    static final String VERSION = "2025-04-01";
 
     private final AzureVenue venue;
-    private final HttpClient http;
+    private final String management;
     private final Tokens tokens;
     private final Throttle lists;
     private final Throttle reads;
 
-    Arm(AzureVenue venue, HttpClient http, Tokens tokens, InstantSource clock) {
+    /** The session's endpoints count, not the venue's. */
+    Arm(AzureVenue venue, Session session) {
         this.venue = venue;
-        this.http = http;
-        this.tokens = tokens;
-        lists = new Throttle("listings", 900, 300, clock);
-        reads = new Throttle("reads", 24_000, 8000, clock);
+        management = session.endpoints().management();
+        tokens = session.tokensFor(management);
+        lists = new Throttle("listings", 900, 300, session.clock());
+        reads = new Throttle("reads", 24_000, 8000, session.clock());
     }
 
-    /** The URL of something of the resource group's; {@code path} may have a query. */
+    /** The URL of something of the resource group's in the compute API; {@code path} may have a query. */
     String inGroup(String path) {
         return url("/resourceGroups/" + venue.resourceGroup(), path);
     }
@@ -75,32 +74,22 @@ final class Arm {
         return items;
     }
 
-    /** Renews the token once if Azure refuses it. */
     Reply call(HttpMethod method, String url, @Nullable JsonNode body, Throttle throttle) {
         throttle.admit();
         var request = new HttpRequest(method, atHome(url));
         if (body != null) {
             request.setHeader(HttpHeaderName.CONTENT_TYPE, "application/json").setBody(body.toString());
         }
-        String token = tokens.current();
-        Reply reply = send(request, token);
-        if (reply.status() == 401) {
-            tokens.reject(token);
-            reply = send(request, tokens.current());
-        }
+        Reply reply = tokens.send(request);
         if (reply.status() == 429) {
             throttle.bar(reply.retryAfter());
         }
         return reply;
     }
 
-    private Reply send(HttpRequest request, String token) {
-        return Reply.to(request.setHeader(HttpHeaderName.AUTHORIZATION, "Bearer " + token), http);
-    }
-
     /** A link is followed on the venue's own endpoint, so the token goes nowhere else. */
     private String atHome(String url) {
-        return URI.create(venue.endpoints().management()).resolve("/")
+        return URI.create(management).resolve("/")
                 + url.replaceFirst("^\\w+://[^/]+/", "").replace(" ", "%20");
     }
 
@@ -108,6 +97,6 @@ final class Arm {
         String version =
                 path.contains("api-version=") ? "" : (path.contains("?") ? "&" : "?") + "api-version=" + VERSION;
         return "%s/subscriptions/%s%s/providers/Microsoft.Compute/%s%s"
-                .formatted(venue.endpoints().management(), venue.subscription(), scope, path, version);
+                .formatted(management, venue.subscription(), scope, path, version);
     }
 }

@@ -2,9 +2,6 @@ package io.muster.cloud.azure;
 
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpMethod;
-import com.azure.core.http.HttpRequest;
-import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
-import com.azure.core.util.Configuration;
 import io.muster.cloud.Batches;
 import io.muster.cloud.CloudException;
 import io.muster.core.cloud.Answer;
@@ -47,11 +44,11 @@ public final class AzureProvider implements Provider {
         this.owner = owner;
         this.clock = clock;
         region = venue.region();
-        Configuration settings = Tokens.settings(venue.endpoints(), environment);
-        http = new JdkHttpClientBuilder().configuration(settings).build();
-        arm = new Arm(venue, http, new Tokens(venue.endpoints(), settings, http, clock), clock);
+        Session session = Session.open(venue.endpoints().or(environment), environment, clock);
+        http = session.http();
+        arm = new Arm(venue, session);
         sizes = new Sizes(arm, region, clock);
-        prices = new RetailPrices(venue, http);
+        prices = new RetailPrices(session, region);
         vms = new SingleVms(arm, owner, region, clock);
         consoles = new Throttle("reads of consoles", 1500, 500, clock);
     }
@@ -74,10 +71,10 @@ public final class AzureProvider implements Provider {
                 return Launched.failed(bar.get());
             }
             Quota quota = Quota.read(arm, region, size, choice.market());
-            var blueprint = new Blueprint(order, size, region);
+            var blueprint = Blueprint.of(order, size, region);
             return order.group().template().fabric()
-                    ? set(ScaleSet.nameFor(owner, order.group().name())).launch(blueprint, quota)
-                    : vms.launch(blueprint, quota);
+                    ? set(ScaleSet.nameFor(owner, order.group().name())).launch(order, blueprint, quota)
+                    : vms.launch(order, blueprint, quota);
         } catch (CloudException e) {
             return Launched.failed(e.failure());
         }
@@ -113,20 +110,11 @@ public final class AzureProvider implements Provider {
     @Override
     public String console(String instance) {
         String path = ScaleSet.holding(instance).isPresent() ? ScaleSet.pathOf(instance) : SingleVms.path(instance);
-        try {
-            String log = arm.call(HttpMethod.POST, arm.inGroup(path + "/retrieveBootDiagnosticsData"), null, consoles)
-                    .accepted()
-                    .json()
-                    .path("serialConsoleLogBlobUri")
-                    .asString("");
-            return log.isEmpty()
-                    ? ""
-                    : Reply.to(new HttpRequest(HttpMethod.GET, log), http)
-                            .accepted()
-                            .text();
-        } catch (CloudException e) {
-            return "The console could not be read. " + e.failure().words();
-        }
+        return Console.read(
+                () -> arm.call(HttpMethod.POST, arm.inGroup(path + "/retrieveBootDiagnosticsData"), null, consoles)
+                        .accepted()
+                        .json(),
+                http);
     }
 
     @Override

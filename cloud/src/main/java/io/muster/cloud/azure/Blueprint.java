@@ -13,13 +13,31 @@ import java.util.Map;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What Azure is sent to make an order's VMs, singly or as a scale set. The same order gives the same text. */
-record Blueprint(LaunchOrder order, Size size, String region) {
-    private static final String ADMIN = "azureuser";
+/** What Azure is sent to make VMs, singly or as a scale set. The same blueprint gives the same text. */
+record Blueprint(
+        AzureTemplate template,
+        Choice choice,
+        RootVolume volume,
+        Map<String, String> tags,
+        String script,
+        Size size,
+        String region) {
+    static final String ADMIN = "azureuser";
 
     /** Azure makes no VM without a key or a password. This key is the SHA-256 of "muster", so no one has its private half. */
     private static final String NOBODYS_KEY =
             "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHTNGMAW2QL5QFVN/QdUXyGQZLJ/5uiQ6UR/DJ43eQOo";
+
+    static Blueprint of(LaunchOrder order, Size size, String region) {
+        return new Blueprint(
+                (AzureTemplate) order.group().template(),
+                order.launch().choice(),
+                order.group().rootVolume(),
+                order.tags(),
+                order.boot().script(),
+                size,
+                region);
+    }
 
     /** Without {@code deleteOption} the disk and the NIC would outlive the VM. */
     ObjectNode vm(String name) {
@@ -32,7 +50,7 @@ record Blueprint(LaunchOrder order, Size size, String region) {
         ObjectNode nic = profile.withObject("/networkProfile/networkInterfaceConfigurations/0")
                 .put("name", name + "-nic");
         nic.withObject("/properties").put("deleteOption", "Delete");
-        order.tags().forEach(nic.putObject("tags")::put);
+        tags.forEach(nic.putObject("tags")::put);
         return vm;
     }
 
@@ -53,28 +71,28 @@ record Blueprint(LaunchOrder order, Size size, String region) {
 
     private ObjectNode resource(Map<String, String> moreTags) {
         ObjectNode resource = JsonNodeFactory.instance.objectNode().put("location", region);
-        ObjectNode tags = resource.putObject("tags");
-        order.tags().forEach(tags::put);
-        moreTags.forEach(tags::put);
-        if (!choice().zone().isEmpty()) {
-            resource.putArray("zones").add(choice().zone());
+        ObjectNode all = resource.putObject("tags");
+        tags.forEach(all::put);
+        moreTags.forEach(all::put);
+        if (!choice.zone().isEmpty()) {
+            resource.putArray("zones").add(choice.zone());
         }
-        if (!template().identity().isEmpty()) {
+        if (!template.identity().isEmpty()) {
             resource.putObject("identity")
                     .put("type", "UserAssigned")
                     .putObject("userAssignedIdentities")
-                    .putObject(template().identity());
+                    .putObject(template.identity());
         }
         return resource;
     }
 
     private ObjectNode fill(ObjectNode profile) {
-        if (choice().market() == Market.SPOT) {
-            String most = template().maxSpotPrice();
+        if (choice.market() == Market.SPOT) {
+            String most = template.maxSpotPrice();
             profile.put("priority", "Spot").put("evictionPolicy", "Delete");
             profile.putObject("billingProfile").put("maxPrice", new BigDecimal(most.isEmpty() ? "-1" : most));
         }
-        if (template().encryptionAtHost()) {
+        if (template.encryptionAtHost()) {
             profile.putObject("securityProfile").put("encryptionAtHost", true);
         }
         profile.withObject("/diagnosticsProfile/bootDiagnostics").put("enabled", true);
@@ -91,13 +109,12 @@ record Blueprint(LaunchOrder order, Size size, String region) {
                 .addObject()
                 .put("name", "ip")
                 .withObject("/properties/subnet")
-                .put("id", template().subnet());
+                .put("id", template.subnet());
         return profile;
     }
 
     private void image(ObjectNode reference) {
-        String image =
-                template().image().isEmpty() ? defaultImage() : template().image();
+        String image = template.image().isEmpty() ? defaultImage() : template.image();
         if (image.startsWith("/")) {
             reference.put("id", image);
         } else {
@@ -111,7 +128,7 @@ record Blueprint(LaunchOrder order, Size size, String region) {
     }
 
     private String defaultImage() {
-        if (size.gpus() > 0 || template().infiniband()) {
+        if (size.gpus() > 0 || template.infiniband()) {
             return "microsoft-dsvm:ubuntu-hpc:2404:latest";
         }
         String edition = "server";
@@ -124,39 +141,25 @@ record Blueprint(LaunchOrder order, Size size, String region) {
     }
 
     private void disk(ObjectNode disk) {
-        RootVolume volume = order.group().rootVolume();
         disk.put("createOption", "FromImage");
         if (volume.gibibytes() > 0) {
             disk.put("diskSizeGB", volume.gibibytes());
         }
-        String usual = size.has("PremiumIO") ? "Premium_LRS" : "StandardSSD_LRS";
         ObjectNode managed = disk.putObject("managedDisk")
-                .put("storageAccountType", volume.type().isEmpty() ? usual : volume.type());
-        if (!template().diskEncryptionSet().isEmpty()) {
-            managed.putObject("diskEncryptionSet").put("id", template().diskEncryptionSet());
+                .put("storageAccountType", volume.type().isEmpty() ? size.usualDisk() : volume.type());
+        if (!template.diskEncryptionSet().isEmpty()) {
+            managed.putObject("diskEncryptionSet").put("id", template.diskEncryptionSet());
         }
     }
 
     private void system(ObjectNode system) {
         system.put("adminUsername", ADMIN)
-                .put(
-                        "customData",
-                        Base64.getEncoder().encodeToString(order.boot().script().getBytes(UTF_8)))
+                .put("customData", Base64.getEncoder().encodeToString(script.getBytes(UTF_8)))
                 .putObject("linuxConfiguration")
                 .put("disablePasswordAuthentication", true)
                 .withArray("/ssh/publicKeys")
                 .addObject()
                 .put("path", "/home/" + ADMIN + "/.ssh/authorized_keys")
-                .put(
-                        "keyData",
-                        template().sshKey().isEmpty() ? NOBODYS_KEY : template().sshKey());
-    }
-
-    private Choice choice() {
-        return order.launch().choice();
-    }
-
-    private AzureTemplate template() {
-        return (AzureTemplate) order.group().template();
+                .put("keyData", template.sshKey().isEmpty() ? NOBODYS_KEY : template.sshKey());
     }
 }

@@ -21,6 +21,13 @@ final class Errors {
             "TooManyRequests",
             "RetryableError",
             "Conflict",
+            "AnotherOperationInProgress",
+            "StorageAccountOperationInProgress",
+            "NicReservedForAnotherVm",
+            // What has only just been made or removed takes a while to be known everywhere.
+            "PrincipalNotFound",
+            "RoleDefinitionDoesNotExist",
+            "RoleDefinitionHasAssignments",
             "OperationPreempted",
             "InternalExecutionError",
             "InternalOperationError");

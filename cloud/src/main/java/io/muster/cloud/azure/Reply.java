@@ -18,11 +18,14 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /** One answer over HTTP. */
-record Reply(int status, HttpHeaders headers, String text) {
+record Reply(int status, HttpHeaders headers, BinaryData body) {
     static Reply to(HttpRequest request, HttpClient http) {
         try (HttpResponse response = http.sendSync(request, Context.NONE)) {
             BinaryData body = response.getBodyAsBinaryData();
-            return new Reply(response.getStatusCode(), response.getHeaders(), body == null ? "" : body.toString());
+            return new Reply(
+                    response.getStatusCode(),
+                    response.getHeaders(),
+                    BinaryData.fromBytes(body == null ? new byte[0] : body.toBytes()));
         } catch (UncheckedIOException e) {
             throw new CloudException(
                     Failure.Kind.TRANSIENT,
@@ -31,10 +34,14 @@ record Reply(int status, HttpHeaders headers, String text) {
         }
     }
 
+    String text() {
+        return body.toString();
+    }
+
     /** A gateway's error page is no JSON, and then the status must do. */
     JsonNode json() {
         try {
-            return JsonMapper.shared().readTree(text);
+            return JsonMapper.shared().readTree(text());
         } catch (JacksonException _) {
             return MissingNode.getInstance();
         }

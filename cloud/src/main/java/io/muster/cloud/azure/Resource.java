@@ -5,10 +5,19 @@ import io.muster.core.cloud.Instance.State;
 import io.muster.core.cloud.Owner;
 import tools.jackson.databind.JsonNode;
 
-/** A VM or a scale set, as Azure reports it. */
+/** A VM, a scale set or any other resource, as Azure reports it. */
 record Resource(JsonNode json) {
     String name() {
         return json.path("name").asString("");
+    }
+
+    String id() {
+        return json.path("id").asString("");
+    }
+
+    /** The text at a path under {@code properties}; empty if there is none. */
+    String property(String path) {
+        return json.at("/properties/" + path).asString("");
     }
 
     String tag(String key) {
@@ -24,6 +33,12 @@ record Resource(JsonNode json) {
     /** Whether its provisioning state is one of these, given as {@code A|B}. */
     boolean is(String states) {
         return json.at("/properties/provisioningState").asString("").matches("(?i)" + states);
+    }
+
+    /** Of a VM. */
+    String size() {
+        return json.at("/properties/hardwareProfile/vmSize")
+                .asString(json.at("/sku/name").asString(""));
     }
 
     JsonNode view() {
@@ -44,13 +59,12 @@ record Resource(JsonNode json) {
             state = State.FAILED;
         }
         return Instance.of(name(), token, state)
-                .withType(json.at("/properties/hardwareProfile/vmSize")
-                        .asString(json.at("/sku/name").asString("")))
+                .withType(size())
                 .withZone(json.at("/zones/0").asString(""))
                 .withFailure(state == State.FAILED ? Errors.inView(view).orElse(null) : null);
     }
 
-    private static boolean powered(JsonNode view, String states) {
+    static boolean powered(JsonNode view, String states) {
         return view.path("statuses")
                 .valueStream()
                 .anyMatch(status -> status.path("code").asString("").matches("(?i)PowerState/(" + states + ")"));

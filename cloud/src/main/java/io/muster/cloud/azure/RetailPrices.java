@@ -1,10 +1,8 @@
 package io.muster.cloud.azure;
 
-import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpMethod;
 import com.azure.core.http.HttpRequest;
 import io.muster.cloud.CloudException;
-import io.muster.core.cloud.AzureVenue;
 import io.muster.core.cloud.Market;
 import io.muster.core.cloud.Price;
 import java.util.EnumMap;
@@ -18,13 +16,13 @@ import tools.jackson.databind.JsonNode;
 final class RetailPrices {
     private static final Logger LOG = LoggerFactory.getLogger(RetailPrices.class);
 
-    private final AzureVenue venue;
-    private final HttpClient http;
+    private final Session session;
+    private final String region;
     private final Map<String, Map<Market, Price>> known = new ConcurrentHashMap<>();
 
-    RetailPrices(AzureVenue venue, HttpClient http) {
-        this.venue = venue;
-        this.http = http;
+    RetailPrices(Session session, String region) {
+        this.session = session;
+        this.region = region;
     }
 
     /** The last known ones if the list cannot be read. */
@@ -38,9 +36,9 @@ final class RetailPrices {
         var prices = new EnumMap<Market, Price>(Market.class);
         String next =
                 "%s/api/retail/prices?$filter=serviceName eq 'Virtual Machines' and priceType eq 'Consumption' and armRegionName eq '%s' and armSkuName eq '%s'"
-                        .formatted(venue.endpoints().prices(), venue.region(), size);
+                        .formatted(session.endpoints().prices(), region, size);
         while (!next.isEmpty()) {
-            JsonNode page = Reply.to(new HttpRequest(HttpMethod.GET, next.replace(" ", "%20")), http)
+            JsonNode page = Reply.to(new HttpRequest(HttpMethod.GET, next.replace(" ", "%20")), session.http())
                     .accepted()
                     .json();
             page.path("Items")

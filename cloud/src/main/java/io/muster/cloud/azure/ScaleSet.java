@@ -60,8 +60,8 @@ final class ScaleSet {
         return "virtualMachineScaleSets/" + member.replace("_", "/virtualMachines/");
     }
 
-    synchronized Launched launch(Blueprint blueprint, Quota quota) {
-        Launch launch = blueprint.order().launch();
+    synchronized Launched launch(LaunchOrder order, Blueprint blueprint, Quota quota) {
+        Launch launch = order.launch();
         Optional<Resource> found = find();
         if (found.filter(set -> set.tag(Owner.TOKEN_TAG).equals(launch.token())).isEmpty()) {
             grow(found, blueprint, quota.allow(launch, 0));
@@ -79,7 +79,7 @@ final class ScaleSet {
         if (!set.is("Succeeded|Failed") || (growth != null && growth.running())) {
             return new Launched(List.of(), busy().failure());
         }
-        return fellShort(blueprint.order(), own, members);
+        return fellShort(order, own, members);
     }
 
     /** A set that is at rest with no VM is removed, so a cluster at zero nodes leaves nothing behind. */
@@ -108,7 +108,7 @@ final class ScaleSet {
     /** Capacity is an absolute number and user data is the whole set's, so no other change may be under way. */
     private void grow(Optional<Resource> found, Blueprint blueprint, int count) {
         List<Resource> members = found.isEmpty() ? List.of() : members();
-        String choice = blueprint.order().launch().choice().words();
+        String choice = blueprint.choice().words();
         if (found.filter(set -> !set.is("Succeeded|Failed")).isPresent()
                 || members.stream().anyMatch(member -> member.is("Creating|Deleting"))) {
             throw busy();

@@ -6,6 +6,7 @@ import com.azure.core.http.HttpMethod;
 import io.muster.cloud.Batches;
 import io.muster.core.cloud.Instance;
 import io.muster.core.cloud.Launch;
+import io.muster.core.cloud.LaunchOrder;
 import io.muster.core.cloud.Launched;
 import io.muster.core.cloud.Owner;
 import java.time.InstantSource;
@@ -48,8 +49,8 @@ final class SingleVms {
         return "virtualMachines/" + name;
     }
 
-    Launched launch(Blueprint blueprint, Quota quota) {
-        Launch launch = blueprint.order().launch();
+    Launched launch(LaunchOrder order, Blueprint blueprint, Quota quota) {
+        Launch launch = order.launch();
         List<String> names = Batches.names(launch);
         if (quota.room() < names.size()) {
             // If the order has come before, its own VMs are part of what fills the quota.
@@ -61,7 +62,7 @@ final class SingleVms {
                     .toList();
         }
         return quota.explain(
-                launch, Batches.launch(blueprint.order(), names, name -> create(name, blueprint), this::delete));
+                launch, Batches.launch(order, names, name -> create(name, blueprint, launch.token()), this::delete));
     }
 
     List<Instance> list() {
@@ -89,10 +90,10 @@ final class SingleVms {
         }
     }
 
-    private void create(String name, Blueprint blueprint) {
+    private void create(String name, Blueprint blueprint, String token) {
         Reply reply = arm.call(HttpMethod.PUT, arm.inGroup(path(name)), blueprint.vm(name), creations)
                 .accepted();
-        expected.put(name, new Expected(blueprint.order().launch().token(), new Operation(reply, arm, clock)));
+        expected.put(name, new Expected(token, new Operation(reply, arm, clock)));
     }
 
     private List<Resource> ours() {

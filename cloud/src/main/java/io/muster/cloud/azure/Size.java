@@ -41,6 +41,10 @@ record Size(JsonNode sku) {
         return Integer.parseInt(capability("GPUs", "0"));
     }
 
+    String usualDisk() {
+        return has("PremiumIO") ? "Premium_LRS" : "StandardSSD_LRS";
+    }
+
     boolean has(String capability) {
         return Boolean.parseBoolean(capability(capability, ""));
     }

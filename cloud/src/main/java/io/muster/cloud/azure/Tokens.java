@@ -4,7 +4,7 @@ import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.credential.TokenRequestContext;
 import com.azure.core.exception.ClientAuthenticationException;
-import com.azure.core.http.HttpClient;
+import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpRequest;
 import com.azure.core.util.Configuration;
 import com.azure.core.util.ConfigurationBuilder;
@@ -16,7 +16,6 @@ import io.muster.core.cloud.AzureVenue.Endpoints;
 import io.muster.core.cloud.Failure;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,23 +26,23 @@ final class Tokens {
     private static final Duration RENEW_BEFORE = Duration.ofMinutes(4);
 
     private final Endpoints endpoints;
-    private final Configuration settings;
-    private final HttpClient http;
-    private final InstantSource clock;
+    private final Session session;
+    private final String audience;
     private @Nullable TokenCredential chain;
     private @Nullable AccessToken token;
 
-    Tokens(Endpoints endpoints, Configuration settings, HttpClient http, InstantSource clock) {
-        this.endpoints = endpoints;
-        this.settings = settings;
-        this.http = http;
-        this.clock = clock;
+    /** {@code audience} is the base URL of the service that the tokens are for. */
+    Tokens(Session session, String audience) {
+        this.session = session;
+        this.audience = audience;
+        endpoints = session.endpoints();
     }
 
     /** What Azure's library sees in place of this process's environment. */
     static Configuration settings(Endpoints endpoints, Map<String, String> environment) {
         var variables = new HashMap<>(environment);
         variables.put("AZURE_POD_IDENTITY_AUTHORITY_HOST", endpoints.metadata());
+        variables.remove(Configuration.PROPERTY_AZURE_AUTHORITY_HOST);
         if (endpoints.login().startsWith("https:")) {
             variables.put(Configuration.PROPERTY_AZURE_AUTHORITY_HOST, endpoints.login());
         }
@@ -53,16 +52,34 @@ final class Tokens {
         return new ConfigurationBuilder(none, properties, _ -> variables).build();
     }
 
-    synchronized String current() {
+    /** Renews the token once if Azure refuses it. */
+    Reply send(HttpRequest request) {
+        String first = current();
+        Reply reply = send(request, first);
+        if (reply.status() != 401) {
+            return reply;
+        }
+        reject(first);
+        return send(request, current());
+    }
+
+    private Reply send(HttpRequest request, String bearer) {
+        return Reply.to(request.setHeader(HttpHeaderName.AUTHORIZATION, "Bearer " + bearer), session.http());
+    }
+
+    private synchronized String current() {
         if (token == null
-                || token.getExpiresAt().toInstant().minus(RENEW_BEFORE).isBefore(clock.instant())) {
+                || token.getExpiresAt()
+                        .toInstant()
+                        .minus(RENEW_BEFORE)
+                        .isBefore(session.clock().instant())) {
             token = fetch();
         }
         return token.getToken();
     }
 
     /** The chain goes too, or it would hand out the same token again. */
-    synchronized void reject(String refused) {
+    private synchronized void reject(String refused) {
         if (token != null && token.getToken().equals(refused)) {
             token = null;
             chain = null;
@@ -73,19 +90,19 @@ final class Tokens {
         try {
             if (chain == null) {
                 chain = new DefaultAzureCredentialBuilder()
-                        .configuration(settings)
+                        .configuration(session.settings())
                         .disableInstanceDiscovery()
-                        .httpClient(request -> http.send(aimed(request)))
+                        .httpClient(request -> session.http().send(aimed(request)))
                         .build();
             }
-            return chain.getTokenSync(new TokenRequestContext().addScopes(endpoints.management() + "/.default"));
+            return chain.getTokenSync(new TokenRequestContext().addScopes(audience + "/.default"));
         } catch (ClientAuthenticationException | IllegalArgumentException e) {
             boolean passing = Stream.<Throwable>iterate(e, cause -> cause != null, Throwable::getCause)
                     .anyMatch(Tokens::passes);
             throw new CloudException(
                     passing ? Failure.Kind.TRANSIENT : Failure.Kind.FATAL,
                     "",
-                    "Signing in to Azure failed. Give the controller a managed identity, or set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET before muster up. "
+                    "Signing in to Azure failed. Run az login, give this machine a managed identity, or set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET before you start Muster. "
                             + String.valueOf(e.getMessage()).replaceAll("\\s+", " "));
         }
     }

@@ -1,6 +1,8 @@
 package io.muster.core.cloud;
 
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One region of one resource group. The names are in lower case, since Azure pays no heed to theirs. */
 public record AzureVenue(String subscription, String resourceGroup, String region, Endpoints endpoints)
@@ -12,6 +14,23 @@ public record AzureVenue(String subscription, String resourceGroup, String regio
                 "https://management.azure.com",
                 "https://prices.azure.com",
                 "http://169.254.169.254");
+
+        /** Those that the file leaves at the public cloud's come from the environment, if that names them. */
+        public Endpoints or(Map<String, String> environment) {
+            return new Endpoints(
+                    either(login, PUBLIC.login, environment.get("AZURE_AUTHORITY_HOST")),
+                    either(management, PUBLIC.management, environment.get("AZURE_RESOURCE_MANAGER_ENDPOINT")),
+                    either(prices, PUBLIC.prices, environment.get("AZURE_PRICES_ENDPOINT")),
+                    either(metadata, PUBLIC.metadata, environment.get("AZURE_POD_IDENTITY_AUTHORITY_HOST")));
+        }
+
+        private static String either(String given, String usual, @Nullable String variable) {
+            if (!given.equals(usual) || variable == null || variable.isBlank()) {
+                return given;
+            }
+            return (variable.contains("://") ? "" : "https://")
+                    + variable.strip().replaceFirst("/+$", "");
+        }
     }
 
     /** The resource id of {@code network/subnet} or {@code group/network/subnet}. An id stays as it is. */

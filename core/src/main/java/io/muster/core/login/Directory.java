@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * @param base a distinguished name
  * @param schema sssd's {@code ldap_schema}
- * @param passwordSecret an ARN of Secrets Manager or Parameter Store, or the URL of a Key Vault secret
+ * @param passwordSecret an ARN of Secrets Manager, or the URL of a Key Vault secret
  * @param passwordFile on the controller's machine
  * @param caFile on every machine
  * @param verify sssd's {@code ldap_tls_reqcert}
