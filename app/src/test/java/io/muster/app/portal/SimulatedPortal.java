@@ -1,4 +1,8 @@
 package io.muster.app.portal;
+import io.muster.app.RealCluster;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
 
 import io.muster.app.sim.PretendUsers;
 import io.muster.app.sim.SimulatedCluster;
@@ -22,6 +26,8 @@ import javax.net.ssl.SSLContext;
 
 /** The real portal on a loopback port, in front of a {@link SimulatedCluster}, whichever controller that has at the time. */
 public final class SimulatedPortal implements AutoCloseable {
+    private static boolean built;
+
     private final SimulatedCluster cluster;
     private final Backend backend;
     private final Portal portal;
@@ -33,7 +39,7 @@ public final class SimulatedPortal implements AutoCloseable {
                 current(PortalLogins.class, () -> cluster.controller().logins()),
                 new PretendUsers(),
                 cluster::now,
-                new Loopback());
+                new Loopback(), shepherd());
         portal = Portal.start(backend, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     }
 
@@ -66,6 +72,18 @@ public final class SimulatedPortal implements AutoCloseable {
     @Override
     public void close() throws IOException {
         portal.close();
+    }
+
+    /** Built if need be. Files are real, so acting as alice or bob takes root. */
+    public static synchronized Path shepherd() throws IOException {
+        Path sources = RealCluster.CHECKOUT.resolve("native");
+        if (!built) {
+            Process make = new ProcessBuilder("make", "-s", "-C", sources.toString(), "target/muster-shepherd").redirectErrorStream(true).start();
+            String printed = new String(make.getInputStream().readAllBytes(), UTF_8);
+            assertThat(make.onExit().join().exitValue()).as(printed).isZero();
+            built = true;
+        }
+        return sources.resolve("target/muster-shepherd");
     }
 
     private static <T> T current(Class<T> type, Supplier<T> target) {

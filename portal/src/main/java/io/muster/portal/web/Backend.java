@@ -1,4 +1,6 @@
 package io.muster.portal.web;
+import io.muster.portal.access.FileAccess;
+import java.nio.file.Path;
 
 import io.muster.core.api.Cluster;
 import io.muster.core.api.PortalLogins;
@@ -7,7 +9,11 @@ import io.muster.core.user.UserDirectory;
 import java.time.InstantSource;
 
 /** All that the portal can reach. */
-public record Backend(Cluster cluster, PortalLogins logins, UserDirectory users, InstantSource clock, Address address) {
+public record Backend(Cluster cluster, PortalLogins logins, UserDirectory users, InstantSource clock, Address address, Path shepherd) {
+    public FileAccess filesOf(UserDirectory.Login user) {
+        return new FileAccess(shepherd, user);
+    }
+
     public PortalSettings settings() {
         return cluster.about().settings().portal();
     }

@@ -1,4 +1,5 @@
 package io.muster.portal.web;
+import io.muster.portal.access.FileRefusal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -162,6 +163,7 @@ public final class Gate {
             case Problem problem -> problem;
             case BadInputException _ -> new Problem(HttpStatus.BAD_REQUEST, message);
             case UnavailableException _ -> new Problem(HttpStatus.SERVICE_UNAVAILABLE, message);
+            case FileRefusal refusal -> new Problem(refusal.status(), message);
             case EofException _ -> new Problem(HttpStatus.BAD_REQUEST, "The request broke off.");
             case HttpResponseException e
             when e.getStatus() == HttpStatus.CONTENT_TOO_LARGE.getCode() ->

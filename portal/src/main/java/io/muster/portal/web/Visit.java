@@ -1,4 +1,5 @@
 package io.muster.portal.web;
+import io.muster.portal.access.FileAccess;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -57,6 +58,11 @@ public final class Visit {
 
     public Caller caller() {
         return visitor().caller();
+    }
+
+    /** The visitor's own. */
+    public FileAccess files() {
+        return backend.filesOf(visitor().login());
     }
 
     /** A parameter of the address, or empty. */
