@@ -39,6 +39,7 @@ public final class ClusterFile {
             "webhook",
             "logs",
             "hosts",
+            "portal",
             "gpuHealth",
             "licenses",
             "budgets",

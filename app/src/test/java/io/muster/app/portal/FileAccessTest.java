@@ -1,27 +1,28 @@
 package io.muster.app.portal;
-import io.muster.app.RealCluster;
-import io.muster.portal.access.FileRefusal;
-import java.io.ByteArrayInputStream;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.tuple;
-import io.muster.app.sim.PretendUsers;
-import java.util.Arrays;
-import io.muster.portal.access.FileEntry;
-import org.junit.jupiter.api.Test;
-import io.muster.portal.access.FileAccess;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.tuple;
 
-import java.io.SequenceInputStream;
+import io.muster.app.RealCluster;
+import io.muster.app.sim.PretendUsers;
+import io.muster.portal.access.FileAccess;
+import io.muster.portal.access.FileEntry;
+import io.muster.portal.access.FileRefusal;
 import io.muster.portal.access.FileRefusal.Kind;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FileAccessTest {
     @TempDir
@@ -34,8 +35,10 @@ class FileAccessTest {
     void shareAFolder() throws IOException {
         RealCluster.requireRoot();
         Files.setAttribute(folder, "unix:mode", 01777);
-        alice = new FileAccess(SimulatedPortal.shepherd(), new PretendUsers().user("alice").orElseThrow());
-        bob = new FileAccess(SimulatedPortal.shepherd(), new PretendUsers().user("bob").orElseThrow());
+        alice = new FileAccess(
+                SimulatedPortal.shepherd(), new PretendUsers().user("alice").orElseThrow());
+        bob = new FileAccess(
+                SimulatedPortal.shepherd(), new PretendUsers().user("bob").orElseThrow());
     }
 
     @Test
@@ -46,7 +49,9 @@ class FileAccessTest {
         alice.makeFolder(at("d"));
         alice.write(at("d/" + name), new ByteArrayInputStream(content), false);
 
-        assertThat(alice.list(at("d"), 10)).extracting(FileEntry::name, FileEntry::owner, FileEntry::size).containsExactly(tuple(name, 1001L, 700_000L));
+        assertThat(alice.list(at("d"), 10))
+                .extracting(FileEntry::name, FileEntry::owner, FileEntry::size)
+                .containsExactly(tuple(name, 1001L, 700_000L));
         alice.rename(at("d/" + name), at("d/b"));
         assertThat(read(alice, "d/b", 0, Long.MAX_VALUE)).isEqualTo(content);
         assertThat(read(alice, "d/b", 5, 10)).isEqualTo(Arrays.copyOfRange(content, 5, 15));
@@ -90,9 +95,11 @@ class FileAccessTest {
         InputStream broken = InputStream.nullInputStream();
         broken.close();
 
-        assertThatThrownBy(() -> alice.write(at("a"), new SequenceInputStream(text("x".repeat(600_000)), broken), true)).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> alice.write(at("a"), new SequenceInputStream(text("x".repeat(600_000)), broken), true))
+                .isInstanceOf(IOException.class);
 
-        ProcessHandle.current().children()
+        ProcessHandle.current()
+                .children()
                 .filter(child -> child.info().commandLine().orElse("").endsWith("--files"))
                 .forEach(child -> child.onExit().join());
         assertThat(alice.list(folder.toString(), 9)).extracting(FileEntry::name).containsExactly("a");
@@ -114,6 +121,8 @@ class FileAccessTest {
     }
 
     private static void assertRefused(Kind kind, ThrowingCallable call) {
-        assertThatThrownBy(call).isInstanceOfSatisfying(FileRefusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(kind));
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        FileRefusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(kind));
     }
 }

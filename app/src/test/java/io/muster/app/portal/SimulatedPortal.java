@@ -1,9 +1,9 @@
 package io.muster.app.portal;
-import io.muster.app.RealCluster;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
 
+import io.muster.app.RealCluster;
 import io.muster.app.sim.PretendUsers;
 import io.muster.app.sim.SimulatedCluster;
 import io.muster.core.api.Cluster;
@@ -20,6 +20,7 @@ import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -39,7 +40,8 @@ public final class SimulatedPortal implements AutoCloseable {
                 current(PortalLogins.class, () -> cluster.controller().logins()),
                 new PretendUsers(),
                 cluster::now,
-                new Loopback(), shepherd());
+                new Loopback(),
+                shepherd());
         portal = Portal.start(backend, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     }
 
@@ -78,7 +80,9 @@ public final class SimulatedPortal implements AutoCloseable {
     public static synchronized Path shepherd() throws IOException {
         Path sources = RealCluster.CHECKOUT.resolve("native");
         if (!built) {
-            Process make = new ProcessBuilder("make", "-s", "-C", sources.toString(), "target/muster-shepherd").redirectErrorStream(true).start();
+            Process make = new ProcessBuilder("make", "-s", "-C", sources.toString(), "target/muster-shepherd")
+                    .redirectErrorStream(true)
+                    .start();
             String printed = new String(make.getInputStream().readAllBytes(), UTF_8);
             assertThat(make.onExit().join().exitValue()).as(printed).isZero();
             built = true;

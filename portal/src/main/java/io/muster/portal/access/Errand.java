@@ -1,17 +1,17 @@
 package io.muster.portal.access;
-import java.util.ArrayList;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.muster.core.api.UnavailableException;
+import io.muster.core.user.UserDirectory.Login;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import io.muster.core.api.UnavailableException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import io.muster.core.user.UserDirectory.Login;
-import java.io.BufferedInputStream;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 
@@ -29,7 +29,9 @@ final class Errand implements AutoCloseable {
         this.path = path;
         Semaphore turns = TURNS.computeIfAbsent(user.user().id(), _ -> new Semaphore(MOST_PER_USER));
         if (!turns.tryAcquire()) {
-            throw new UnavailableException("You have %d operations on files under way. Wait for some to end; a file system may be slow.".formatted(MOST_PER_USER));
+            throw new UnavailableException(
+                    "You have %d operations on files under way. Wait for some to end; a file system may be slow."
+                            .formatted(MOST_PER_USER));
         }
         var command = new ProcessBuilder(shepherd.toString(), "--files").redirectError(ProcessBuilder.Redirect.DISCARD);
         command.environment().clear();

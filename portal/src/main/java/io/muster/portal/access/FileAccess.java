@@ -1,15 +1,15 @@
 package io.muster.portal.access;
-import java.util.stream.Collectors;
-import java.io.ByteArrayOutputStream;
-import io.muster.core.value.BadInputException;
+
 import io.muster.commands.text.Texts;
+import io.muster.core.user.UserDirectory.Login;
+import io.muster.core.value.BadInputException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
-
-import io.muster.core.user.UserDirectory.Login;
+import java.util.stream.Collectors;
 
 /**
  * The one way to a user's files. Each call starts the shepherd program on the controller's host, which becomes the user
@@ -124,8 +124,13 @@ public record FileAccess(Path shepherd, Login user) {
             errand.send(
                     Long.toString(user.user().id()),
                     Long.toString(user.group().id()),
-                    user.groups().stream().map(group -> Long.toString(group.id())).collect(Collectors.joining(",")),
-                    operation, path, first, second);
+                    user.groups().stream()
+                            .map(group -> Long.toString(group.id()))
+                            .collect(Collectors.joining(",")),
+                    operation,
+                    path,
+                    first,
+                    second);
             errand.expectSuccess();
             return errand;
         } catch (IOException | RuntimeException e) {

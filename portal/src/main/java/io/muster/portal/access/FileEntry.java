@@ -1,4 +1,5 @@
 package io.muster.portal.access;
+
 import java.time.Instant;
 
 /**
@@ -22,6 +23,13 @@ public record FileEntry(String name, Kind kind, boolean link, int mode, long own
             case "f" -> Kind.FILE;
             default -> Kind.OTHER;
         };
-        return new FileEntry(name, kind, fields[1].equals("1"), Integer.parseInt(fields[2]), Long.parseLong(fields[3]), Long.parseLong(fields[4]), Instant.ofEpochSecond(Long.parseLong(fields[5])));
+        return new FileEntry(
+                name,
+                kind,
+                fields[1].equals("1"),
+                Integer.parseInt(fields[2]),
+                Long.parseLong(fields[3]),
+                Long.parseLong(fields[4]),
+                Instant.ofEpochSecond(Long.parseLong(fields[5])));
     }
 }

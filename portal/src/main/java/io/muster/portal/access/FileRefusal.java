@@ -1,6 +1,7 @@
 package io.muster.portal.access;
-import java.io.IOException;
+
 import io.javalin.http.HttpStatus;
+import java.io.IOException;
 
 /** The system refused the user something. The message is the path and the system's own words. */
 public final class FileRefusal extends IOException {

@@ -1,15 +1,21 @@
 package io.muster.portal.web;
-import io.muster.portal.access.FileAccess;
-import java.nio.file.Path;
 
 import io.muster.core.api.Cluster;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.api.PortalSettings;
 import io.muster.core.user.UserDirectory;
+import io.muster.portal.access.FileAccess;
+import java.nio.file.Path;
 import java.time.InstantSource;
 
 /** All that the portal can reach. */
-public record Backend(Cluster cluster, PortalLogins logins, UserDirectory users, InstantSource clock, Address address, Path shepherd) {
+public record Backend(
+        Cluster cluster,
+        PortalLogins logins,
+        UserDirectory users,
+        InstantSource clock,
+        Address address,
+        Path shepherd) {
     public FileAccess filesOf(UserDirectory.Login user) {
         return new FileAccess(shepherd, user);
     }

@@ -1,5 +1,4 @@
 package io.muster.portal.web;
-import io.muster.portal.access.FileRefusal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -12,6 +11,7 @@ import io.javalin.http.HttpStatus;
 import io.javalin.router.EndpointNotFound;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.value.BadInputException;
+import io.muster.portal.access.FileRefusal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,5 +1,4 @@
 package io.muster.portal.web;
-import io.muster.portal.access.FileAccess;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -11,6 +10,7 @@ import io.muster.core.api.Cluster;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.user.Caller;
+import io.muster.portal.access.FileAccess;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
