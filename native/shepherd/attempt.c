@@ -111,11 +111,13 @@ static void start_script(struct attempt *attempt) {
 }
 
 bool attempt_start_task_epilog(struct attempt *attempt) {
-    bool wanted = attempt->started && *attempt->launch->task_epilog.path && !attempt->killed &&
-                  attempt->record.outcome == OUTCOME_EXITED;
+    const struct launch *launch = attempt->launch;
+    const struct record *record = &attempt->record;
+    bool wanted = attempt->started && (*launch->task_epilog.path || *launch->files.after) && !attempt->killed &&
+                  record->outcome == OUTCOME_EXITED;
     pid_t epilog = wanted ? fork_leader(-1) : -1;
     if (epilog == 0) {
-        script_become_epilog(attempt->launch, &attempt->script_cgroup);
+        script_become_epilog(launch, &attempt->script_cgroup, !record->stopped && !record->status && !record->signal);
     }
     if (epilog > 0) {
         attempt->script = epilog;

@@ -69,6 +69,8 @@ static void read_files(struct message *message, struct files *files) {
     files->error = message_text(message);
     files->append = message_number(message);
     files->preface = message_text(message);
+    files->before = message_text(message);
+    files->after = message_text(message);
 }
 
 static void read_environment(struct message *message, struct environment *environment) {
@@ -106,6 +108,7 @@ bool launch_read(struct message *message, struct launch *launch) {
     read_cgroup(message, &launch->cgroup);
     read_user(message, &launch->user);
     launch->commands = message_text(message);
+    launch->nodes = message_text(message);
     launch->await_go = message_number(message);
     launch->has_script = message_number(message);
     if (launch->has_script) {

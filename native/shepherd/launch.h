@@ -10,6 +10,8 @@
 
 /* The script's copy in the attempt's folder. */
 #define SCRIPT_FILE "slurm_script"
+/* A PBS job's list of its nodes, in the same folder. */
+#define NODES_FILE "nodes"
 
 struct limit {
     int resource;
@@ -37,6 +39,9 @@ struct files {
     const char *error;
     bool append;
     const char *preface; /* A note to begin the error file with, or empty. */
+    /* Shell commands that the user runs around the script, or empty (Staging.java). */
+    const char *before;
+    const char *after;
 };
 
 /* A login shell to take variables from; its program is empty if none is wanted. */
@@ -76,6 +81,8 @@ struct launch {
     struct user user;
     /* The folder of the cluster's commands on this host. */
     const char *commands;
+    /* The text of NODES_FILE; empty if there is none. */
+    char *nodes;
     bool await_go;
     bool has_script;
 

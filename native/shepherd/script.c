@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "environment.h"
@@ -40,12 +41,29 @@ static bool open_streams(const struct files *files, bool with_folders, struct re
     return file_open_input(STDIN_FILENO, files->input, failure);
 }
 
+static bool run_command(const char *command, const char *argument) {
+    int status;
+    pid_t shell = fork();
+    if (shell == 0) {
+        execle("/bin/sh", "sh", "-c", command, "sh", argument, NULL, (char *[]){"PATH=/usr/bin:/bin", NULL});
+        _exit(127);
+    }
+    return shell > 0 && waitpid(shell, &status, 0) == shell && status == 0;
+}
+
 static bool settle_in(const struct launch *launch, struct record *failure) {
     const struct files *files = &launch->files;
     umask(files->umask);
     int folder_error = chdir(files->work_folder) == 0 ? 0 : errno;
     if (!open_streams(files, folder_error == 0, failure)) {
         return false;
+    }
+    if (*files->before) {
+        if (!run_command(files->before, "")) {
+            errno = ECANCELED;
+            return record_failure(failure, OUTCOME_NOT_STARTED, "stage its files in; the cause is in", files->error);
+        }
+        folder_error = chdir(files->work_folder) == 0 ? 0 : errno;
     }
     if (*files->preface) {
         dprintf(STDERR_FILENO, "%s%s\n", launch->note_prefix, files->preface);
@@ -80,10 +98,17 @@ static void execute(const struct launch *launch, struct record *failure) {
     }
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" SCRIPT_FILE, launch->folder);
-    char **arguments = resize(NULL, count + 2, sizeof *arguments);
-    arguments[0] = path;
-    memcpy(arguments + 1, launch->arguments, (count + 1) * sizeof *arguments);
-    execv(path, arguments);
+    char **arguments = resize(NULL, count + 3, sizeof *arguments);
+    arguments[0] = (char *)launch->environment.login.program;
+    arguments[1] = path;
+    memcpy(arguments + 2, launch->arguments, (count + 1) * sizeof *arguments);
+    /* A script for PBS need not name its interpreter. */
+    if (*arguments[0] && strncmp(launch->script.start, "#!", 2) != 0) {
+        execv(arguments[0], arguments);
+        record_failure(failure, OUTCOME_NOT_STARTED, "run the shell", arguments[0]);
+        return;
+    }
+    execv(path, arguments + 1);
     explain_exec(launch, path, failure);
 }
 
@@ -107,16 +132,20 @@ void script_become(const struct launch *launch, const struct cgroup *cgroup, int
     _exit(1);
 }
 
-void script_become_epilog(const struct launch *launch, const struct cgroup *cgroup) {
+void script_become_epilog(const struct launch *launch, const struct cgroup *cgroup, bool succeeded) {
     struct record failure = {0};
     struct launch again = *launch;
     again.files.append = true;
     again.files.preface = "";
+    again.files.before = "";
     again.files.input = "/dev/null";
     again.environment.login.program = "";
     unblock_signals();
     if (confine(&again, cgroup, &failure) && settle_in(&again, &failure)) {
         hook_run_task_epilog(&launch->task_epilog);
+        if (*launch->files.after) {
+            run_command(launch->files.after, succeeded ? "ok" : "failed");
+        }
     }
     _exit(0);
 }

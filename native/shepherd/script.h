@@ -6,4 +6,4 @@
 _Noreturn void script_become(const struct launch *launch, const struct cgroup *cgroup, int failure_pipe);
 
 /* Runs the task epilog in a child of the shepherd, with the script's surroundings. */
-_Noreturn void script_become_epilog(const struct launch *launch, const struct cgroup *cgroup);
+_Noreturn void script_become_epilog(const struct launch *launch, const struct cgroup *cgroup, bool succeeded);

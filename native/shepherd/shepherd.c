@@ -78,6 +78,7 @@ static bool furnish(struct shepherd *self) {
     struct record *record = &self->attempt.record;
     uid_t reader = geteuid() == 0 ? launch->user.id : geteuid();
     if (!save(TENANCY_FILE, 0600, geteuid(), launch->tenancy) ||
+        (*launch->nodes && !save(NODES_FILE, 0400, reader, (struct bytes){launch->nodes, strlen(launch->nodes)})) ||
         (launch->has_script && !save(SCRIPT_FILE, 0500, reader, launch->script))) {
         return record_failure(record, OUTCOME_LOST, "write in", launch->folder);
     }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** An attempt's place in the spool. The shepherd that listens there owns the attempt, and writes its files. */
 record AttemptFolder(NodeSpool owner, Attempt attempt, Path path) {
     private static final String SCRIPT = "slurm_script";
+    private static final String NODES = "nodes";
     private static final String CONTROL = "control";
     private static final String STEPS = "steps";
     private static final String TENANCY = "tenancy";
@@ -43,6 +44,11 @@ record AttemptFolder(NodeSpool owner, Attempt attempt, Path path) {
 
     SocketChannel connectSteps() throws IOException {
         return UnixSockets.connect(path.resolve(STEPS));
+    }
+
+    /** A PBS job's list of its nodes. */
+    Path nodeFile() {
+        return path.resolve(NODES).toAbsolutePath();
     }
 
     /** Where steps keep their files. Users pass through the attempt's own folder to their script. */
@@ -85,7 +91,7 @@ record AttemptFolder(NodeSpool owner, Attempt attempt, Path path) {
     void remove() throws IOException {
         // One system call each, which is all that a job without steps needs.
         String folder = path.toString();
-        for (String name : List.of(SCRIPT, CONTROL, STEPS, TENANCY, EXIT)) {
+        for (String name : List.of(SCRIPT, NODES, CONTROL, STEPS, TENANCY, EXIT)) {
             new File(folder, name).delete();
         }
         try {

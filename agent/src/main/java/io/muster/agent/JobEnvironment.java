@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobFiles;
 import io.muster.core.job.JobVariables;
+import io.muster.core.job.PbsVariables;
 import io.muster.core.resource.Resources;
 import io.muster.core.value.IndexSet;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,7 @@ final class JobEnvironment {
     }
 
     /** For the script and the steps alike. The label is the attempt's. */
-    static List<String> onNode(Room room, String label) {
+    static List<String> onNode(Room room, String label, Path nodeFile) {
         var environment = ofJob(room, room.gpusHidden());
         environment.set("SLURM_TOPOLOGY_ADDR", room.node().name());
         environment.set("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
@@ -36,13 +38,20 @@ final class JobEnvironment {
         if (room.polled()) {
             environment.entries.add(Strays.mark(label));
         }
+        environment.entries.addAll(PbsVariables.of(
+                room.launch().job(),
+                room.launch().settings().name(),
+                room.node().name(),
+                nodeFile.toString()));
         return environment.entries;
     }
 
-    static List<String> ofScript(Room room, String label) {
-        var environment = new JobEnvironment(onNode(room, label));
+    static List<String> ofScript(Room room, String label, Path nodeFile) {
+        Job job = room.launch().job();
+        var environment = new JobEnvironment(onNode(room, label, nodeFile));
+        environment.entries.addAll(PbsVariables.ofThreads(job));
         environment.set("ENVIRONMENT", "BATCH");
-        environment.set("PWD", room.launch().job().spec().batch().workDir());
+        environment.set("PWD", PbsVariables.folder(job, room.launch().settings().name()));
         environment.set("HOSTNAME", room.node().name());
         for (String zero : List.of("PRIO_PROCESS", "NODEID", "PROCID", "LOCALID", "GTIDS")) {
             environment.set("SLURM_" + zero, 0);

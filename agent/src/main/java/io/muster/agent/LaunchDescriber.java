@@ -6,6 +6,8 @@ import io.muster.core.job.Batch;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobFiles;
 import io.muster.core.job.Payload;
+import io.muster.core.job.Pbs;
+import io.muster.core.job.PbsVariables;
 import io.muster.core.job.ProcessLimit;
 import io.muster.core.job.Run;
 import io.muster.core.resource.Resources;
@@ -50,19 +52,23 @@ final class LaunchDescriber {
         Message message = cleaning(Message.Kind.LAUNCH, room, folder)
                 .bytes(Json.encode(room))
                 .text(StopNote.prefix(room.node().name()))
-                .number(settings.killWait().toMillis());
+                .number(killWait(job, settings).toMillis());
         hook(message, settings.hooks().prolog());
         cgroup(message, room, folder, confinement);
         identity(message, login, job.origin().group());
-        message.text(commands).flag(room.launch().awaitGo()).flag(room.hasScript());
+        message.text(commands)
+                .text(PbsVariables.nodeFile(job))
+                .flag(room.launch().awaitGo())
+                .flag(room.hasScript());
         if (!room.hasScript()) {
             return message;
         }
         hook(message, settings.hooks().taskProlog());
         hook(message, settings.hooks().taskEpilog());
         limits(message, job.spec().batch().limits());
-        files(message, job);
-        message.bytes(payload.environment().toArray()).texts(JobEnvironment.ofScript(room, folder.label()));
+        files(message, job, settings.name());
+        message.bytes(payload.environment().toArray())
+                .texts(JobEnvironment.ofScript(room, folder.label(), folder.nodeFile()));
         defaults(message, job, login);
         return message.bytes(payload.arguments().toArray())
                 .bytes(payload.script().toArray());
@@ -120,7 +126,8 @@ final class LaunchDescriber {
         }
     }
 
-    private static void files(Message message, Job job) {
+    private static void files(Message message, Job job, String cluster) {
+        Staging staging = Staging.of(job, cluster);
         Batch batch = job.spec().batch();
         JobFiles files = JobFiles.of(job);
         // Emptying the log takes away what the attempt before was told.
@@ -130,17 +137,20 @@ final class LaunchDescriber {
                 .map("the job was requeued because "::concat)
                 .orElse("");
         message.number(batch.umask())
-                .text(batch.workDir())
+                .text(PbsVariables.folder(job, cluster))
                 .text(files.input())
                 .text(files.output())
                 .text(files.error())
                 .flag(batch.append())
-                .text(preface);
+                .text(preface)
+                .text(staging.before())
+                .text(staging.after());
     }
 
     private static void defaults(Message message, Job job, Login login) {
         if (job.spec().batch().loginEnvironment()) {
-            String shell = usableShell(login.shell());
+            Pbs pbs = job.spec().pbs();
+            String shell = pbs != null && pbs.shell() != null ? pbs.shell() : login.usableShell();
             String name = login.user().name();
             List<String> seed =
                     List.of("HOME=" + login.home(), "USER=" + name, "LOGNAME=" + name, "SHELL=" + shell, SYSTEM_PATH);
@@ -151,8 +161,10 @@ final class LaunchDescriber {
         message.number(LOGIN_TIME_LIMIT.toSeconds());
     }
 
-    private static String usableShell(String shell) {
-        return shell.isEmpty() || shell.endsWith("/nologin") || shell.endsWith("/false") ? "/bin/sh" : shell;
+    private static Duration killWait(Job job, Settings settings) {
+        return job.spec().pbs() != null && Pbs.KILL_DELAY.compareTo(settings.killWait()) < 0
+                ? Pbs.KILL_DELAY
+                : settings.killWait();
     }
 
     /** Some builds of bash need -l to read profiles before a command, and the C shells take -l only on its own. */

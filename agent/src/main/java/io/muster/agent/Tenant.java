@@ -42,7 +42,7 @@ final class Tenant implements Tenancy {
     @Override
     public synchronized Quarters quarters() {
         if (quarters == null) {
-            List<String> variables = List.copyOf(JobEnvironment.onNode(room, folder.label()));
+            List<String> variables = List.copyOf(JobEnvironment.onNode(room, folder.label(), folder.nodeFile()));
             quarters = new Quarters(room.node(), room.cpus(), room.gpusHidden(), variables, topology, room.cudaNames());
         }
         return quarters;

@@ -20,6 +20,7 @@ import io.muster.core.value.Bytes;
 import io.muster.core.value.IndexSet;
 import io.muster.core.value.MemorySize;
 import io.muster.protocol.Order;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,8 +138,8 @@ class JobEnvironmentTest {
                 new JobCredential(alone.job().attempt(), alone.credential().user(), peers, Bytes.EMPTY);
         var launch = new Order.Launch(alone.job(), alone.payload(), alone.settings(), credential, false);
 
-        List<String> variables =
-                JobEnvironment.onNode(new Room(launch, PLAIN, List.of(), false, false, "/scratch", List.of()), "");
+        List<String> variables = JobEnvironment.onNode(
+                new Room(launch, PLAIN, List.of(), false, false, "/scratch", List.of()), "", Path.of("/nodes"));
 
         assertThat(variables.contains("OMPI_MCA_shmem_sysv_priority=90")).isEqualTo(steered);
     }
@@ -159,6 +160,7 @@ class JobEnvironmentTest {
                         false,
                         "/scratch",
                         List.of()),
-                "label");
+                "label",
+                Path.of("/nodes"));
     }
 }

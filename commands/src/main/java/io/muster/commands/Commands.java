@@ -1,6 +1,7 @@
 package io.muster.commands;
 
 import io.muster.commands.muster.Muster;
+import io.muster.commands.pbs.PbsCommands;
 import io.muster.commands.sacct.Sacct;
 import io.muster.commands.sacctmgr.Sacctmgr;
 import io.muster.commands.salloc.Salloc;
@@ -20,11 +21,12 @@ import io.muster.commands.sstat.Sstat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Picks a command by the name under which the stub was called. */
 public final class Commands {
-    private static final Map<String, Command> PRESENT = Map.ofEntries(
+    private static final Map<String, Command> OWN = Map.ofEntries(
             Map.entry("muster", new Muster()),
             Map.entry("sacct", new Sacct()),
             Map.entry("sacctmgr", new Sacctmgr()),
@@ -41,9 +43,15 @@ public final class Commands {
             Map.entry("sshare", new Sshare()),
             Map.entry("sstat", new Sstat()));
 
-    /** These are on PATH too, so that an installed Slurm never answers in Muster's place. */
-    static final List<String> LACKING =
-            List.of("sattach", "sbcast", "scrontab", "scrun", "sdiag", "sh5util", "strigger", "sview");
+    private static final Map<String, Command> PRESENT = Stream.of(OWN, PbsCommands.PRESENT)
+            .flatMap(commands -> commands.entrySet().stream())
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    /** These are on PATH too, so that an installed Slurm or PBS never answers in Muster's place. */
+    static final List<String> LACKING = Stream.concat(
+                    PbsCommands.LACKING.stream(),
+                    Stream.of("sattach", "sbcast", "scrontab", "scrun", "sdiag", "sh5util", "strigger", "sview"))
+            .toList();
 
     /** Every name to put on PATH, apart from {@code muster}. */
     public static final List<String> NAMES = Stream.concat(

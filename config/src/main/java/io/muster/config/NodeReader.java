@@ -8,6 +8,7 @@ import io.muster.core.resource.Counts;
 import io.muster.core.value.HostList;
 import io.muster.core.value.MemorySize;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +62,8 @@ final class NodeReader {
         var declaredAt = new HashMap<String, Integer>();
         var groups = new ArrayList<Group>();
         int onThisMachine = 0;
-        List<String> keys = Stream.concat(Key.names(KEYS, "names", "provider").stream(), GroupReader.keys().stream())
+        List<String> keys = Stream.concat(
+                        Key.names(KEYS, "names", "provider", "resources").stream(), GroupReader.keys().stream())
                 .toList();
         for (Value entry : section.get().items()) {
             var group = new Section(entry, keys);
@@ -104,6 +106,10 @@ final class NodeReader {
     private static NodeSpec shape(Value entry, Section group, NodeSpec detected) {
         NodeSpecBuilder shape = NodeSpecBuilder.builder(detected);
         group.applyTo(shape, KEYS);
+        group.find("resources")
+                .ifPresent(value -> shape.features(Stream.concat(shape.features().stream(), resources(value))
+                        .distinct()
+                        .toList()));
         if (group.find("sockets").isEmpty()) {
             shape.sockets(Math.max(1, shape.cpus() / shape.threadsPerCore()));
         }
@@ -130,6 +136,14 @@ final class NodeReader {
                 count,
                 gpus.find("simulated").map(Value::flag).orElse(false),
                 files);
+    }
+
+    /** A resource with a text for its value is kept as the feature {@code name=value}, and a true one as its name. */
+    private static Stream<String> resources(Value value) {
+        return value.pairs(Value::name, each -> String.join(",", each.names())).entrySet().stream()
+                .flatMap(pair -> Arrays.stream(pair.getValue().split(","))
+                        .filter(word -> !word.equalsIgnoreCase("false"))
+                        .map(word -> word.equalsIgnoreCase("true") ? pair.getKey() : pair.getKey() + "=" + word));
     }
 
     private static Counts gres(Value value) {

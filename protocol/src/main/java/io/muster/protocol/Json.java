@@ -79,8 +79,10 @@ public final class Json {
         scalar(
                 values,
                 TimeLimit.class,
-                (limit, out) -> out.writeNumber(limit.minutes()),
-                in -> new TimeLimit(in.getIntValue()));
+                Json::writeLimit,
+                in -> in.currentToken().isNumeric()
+                        ? new TimeLimit(in.getIntValue())
+                        : TimeLimit.exactly(Duration.parse(in.getString())));
         scalar(
                 values,
                 Signal.class,
@@ -112,6 +114,15 @@ public final class Json {
                 (set, out) -> out.writeString(set.toString()),
                 in -> in.getString().isEmpty() ? IndexSet.EMPTY : IndexSet.parse(in.getString()));
         return values;
+    }
+
+    /** A number of minutes, or else a duration in ISO's form. */
+    private static void writeLimit(TimeLimit limit, JsonGenerator out) {
+        if (limit.secondsShort() == 0) {
+            out.writeNumber(limit.minutes());
+        } else {
+            out.writeString(limit.length().toString());
+        }
     }
 
     /** Like lists, they are left out when empty. */

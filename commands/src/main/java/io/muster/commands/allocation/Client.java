@@ -4,7 +4,8 @@ package io.muster.commands.allocation;
 public enum Client {
     SBATCH("sbatch", "SBATCH", "Batch job submission failed"),
     SRUN("srun", "SLURM", "Unable to allocate resources"),
-    SALLOC("salloc", "SALLOC", "Job submit/allocate failed");
+    SALLOC("salloc", "SALLOC", "Job submit/allocate failed"),
+    QSUB("qsub", "PBS", "Job could not be started");
 
     private final String command;
     private final String variablePrefix;

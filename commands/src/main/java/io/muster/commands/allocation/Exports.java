@@ -151,7 +151,8 @@ public final class Exports {
         }
     }
 
-    private static Map<String, String> entries(Bytes environment) {
+    /** Names and values, one char to a byte. */
+    public static Map<String, String> entries(Bytes environment) {
         var entries = new LinkedHashMap<String, String>();
         for (Bytes entry : environment.splitNul()) {
             String raw = entry.raw();

@@ -190,9 +190,11 @@ public final class HeldJob implements AutoCloseable {
     }
 
     private CommandException interrupted() {
-        String text = options.client == Client.SALLOC
-                ? "salloc: Job allocation %1$s has been revoked.\nsalloc: Job aborted due to signal"
-                : "srun: Job allocation %1$s has been revoked\nsrun: Force Terminated JobId=%1$s";
+        String text = switch (options.client) {
+            case SALLOC -> "salloc: Job allocation %1$s has been revoked.\nsalloc: Job aborted due to signal";
+            case QSUB -> "qsub: Job %1$s is being deleted";
+            case SRUN, SBATCH -> "srun: Job allocation %1$s has been revoked\nsrun: Force Terminated JobId=%1$s";
+        };
         return new CommandException(1, text.formatted(id), "");
     }
 

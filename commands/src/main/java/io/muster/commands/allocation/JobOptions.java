@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ public final class JobOptions {
     final Client client;
     final Shell shell;
     final JobSpecBuilder spec;
-    final ResourceRequestBuilder resources = ResourceRequestBuilder.builder(ResourceRequest.DEFAULT);
+    ResourceRequestBuilder resources = ResourceRequestBuilder.builder(ResourceRequest.DEFAULT);
     final BatchBuilder batch;
     final List<String> warnings = new ArrayList<>();
 
@@ -60,6 +61,10 @@ public final class JobOptions {
     private MemoryRequest.@Nullable Per memoryInThisSource;
     private boolean cpusInThisSource;
 
+    /** Set by a command that does not speak Slurm's language. */
+    @Nullable
+    Function<Refusal, CommandException> ownWords;
+
     public JobOptions(Client client, Shell shell, String name) {
         this.client = client;
         this.shell = shell;
@@ -78,6 +83,10 @@ public final class JobOptions {
 
     public ResourceRequestBuilder resources() {
         return resources;
+    }
+
+    public void resources(ResourceRequest whole) {
+        resources = ResourceRequestBuilder.builder(whole);
     }
 
     public BatchBuilder batch() {
@@ -104,6 +113,25 @@ public final class JobOptions {
 
     public boolean quiet() {
         return quiet;
+    }
+
+    public Gate gate() {
+        return gate;
+    }
+
+    public void gate(Gate changed) {
+        gate = changed;
+    }
+
+    /** Makes the job someone else's; null keeps the caller's own. */
+    public void runAs(@Nullable String otherUser, @Nullable String otherGroup) {
+        user = otherUser;
+        group = otherGroup;
+    }
+
+    /** Says nothing in Slurm's words from here on, and refuses in these. */
+    public void speak(Function<Refusal, CommandException> words) {
+        ownWords = words;
     }
 
     public void propagate(String kinds) {
@@ -151,7 +179,10 @@ public final class JobOptions {
     /** Settles the options that depend on each other. */
     public ResourceRequest settledResources() {
         Range nodes = resources.nodes();
-        if (nodes != null && resources.tasks() > 0 && resources.tasks() < nodes.min()) {
+        if (nodes != null
+                && resources.selection() == null
+                && resources.tasks() > 0
+                && resources.tasks() < nodes.min()) {
             warnings.add("%d tasks cannot use %d nodes, so the job asks for %d."
                     .formatted(resources.tasks(), nodes.min(), resources.tasks()));
             resources.nodes(new Range(resources.tasks(), resources.tasks()));
@@ -191,7 +222,7 @@ public final class JobOptions {
 
     /** Says how things stand, unless told to be quiet. */
     public void inform(String text) {
-        if (!quiet) {
+        if (!quiet && ownWords == null) {
             shell.errorLine(client.command() + ": " + text);
         }
     }

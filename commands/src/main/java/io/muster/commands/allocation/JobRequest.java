@@ -116,6 +116,9 @@ public final class JobRequest {
     }
 
     private CommandException refusedByCluster(Refusal refusal) {
+        if (options.ownWords != null) {
+            return options.ownWords.apply(refusal);
+        }
         CommandException plain = options.refused(refusal);
         return Optional.ofNullable(refusal.limit())
                 .or(() -> preface(refusal.code()))

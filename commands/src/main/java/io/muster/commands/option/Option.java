@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * One row of a command's option table.
  *
  * @param <T> the mutable object in which the command collects its options
- * @param names the long name first, then its aliases
+ * @param names the long name first, then its aliases; the letter, for an option that has nothing else
  * @param letter the short form, or 0
  * @param value the value's name in the help; empty for a flag
  * @param variables environment variables that stand for the option
@@ -31,6 +31,7 @@ public record Option<T>(
         BiConsumer<T, String> action) {
 
     private static final Pattern SYNOPSIS = Pattern.compile("(?:-(\\w), )?--([\\w|-]+)(?:=(\\S+)|\\[=(\\S+)])?");
+    private static final Pattern LETTER_ONLY = Pattern.compile("-(\\w)(?: (\\S+))?");
 
     public enum Arity {
         FLAG,
@@ -45,7 +46,7 @@ public record Option<T>(
         REFUSED
     }
 
-    /** The synopsis is written like {@code -t, --time=TIME}, {@code --nice[=N]} or {@code --user|users=LIST}. */
+    /** The synopsis is written like {@code -t, --time=TIME}, {@code --nice[=N]}, {@code --user|users=LIST} or {@code -N NAME}. */
     public static <T> Option<T> of(String synopsis, String text, BiConsumer<T, String> action) {
         return parse(synopsis, Support.HONOURED, text, action);
     }
@@ -82,8 +83,16 @@ public record Option<T>(
         return names.getFirst();
     }
 
+    /** As all of PBS's are. */
+    public boolean letterOnly() {
+        return name().equals(String.valueOf(letter));
+    }
+
     /** As the help shows it. */
     public String synopsis() {
+        if (letterOnly()) {
+            return ("-" + letter + " " + value).strip();
+        }
         String suffix = switch (arity) {
             case FLAG -> "";
             case VALUE -> "=" + value;
@@ -93,6 +102,18 @@ public record Option<T>(
     }
 
     private static <T> Option<T> parse(String synopsis, Support support, String text, BiConsumer<T, String> action) {
+        Matcher alone = LETTER_ONLY.matcher(synopsis);
+        if (alone.matches()) {
+            return new Option<>(
+                    List.of(alone.group(1)),
+                    alone.group(1).charAt(0),
+                    alone.group(2) == null ? Arity.FLAG : Arity.VALUE,
+                    requireNonNullElse(alone.group(2), ""),
+                    List.of(),
+                    support,
+                    text,
+                    action);
+        }
         Matcher form = SYNOPSIS.matcher(synopsis);
         if (!form.matches()) {
             throw new IllegalArgumentException("bad synopsis: " + synopsis);

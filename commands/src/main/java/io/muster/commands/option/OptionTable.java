@@ -52,10 +52,15 @@ public final class OptionTable<T> {
                 "Show this help",
                 (_, _) -> {}));
         all.add(Option.of("--usage", "Show how the command is called", (_, _) -> {}));
-        all.add(Option.of("-V, --version", "Show the version", (_, _) -> {}));
+        all.add(Option.of(
+                own.stream().anyMatch(Option::letterOnly) ? "--version" : "-V, --version",
+                "Show the version",
+                (_, _) -> {}));
         options = List.copyOf(all);
         for (Option<T> option : options) {
-            option.names().forEach(name -> byName.put(name, option));
+            if (!option.letterOnly()) {
+                option.names().forEach(name -> byName.put(name, option));
+            }
             byLetter.put(option.letter(), option);
             option.variables()
                     .forEach(variable -> byVariablePrefix

@@ -2,6 +2,8 @@ package io.muster.commands.sbatch;
 
 import io.muster.commands.allocation.SharedTable;
 import io.muster.commands.option.CommandLine;
+import io.muster.commands.script.DirectiveWords;
+import io.muster.commands.script.Script;
 import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
@@ -38,14 +40,14 @@ final class Directives {
     }
 
     /** Applies each directive to the target, in order. */
-    void apply(Script script, int linesBefore) {
-        int number = linesBefore;
+    void apply(Script script) {
+        int number = script.linesBefore();
         for (Iterator<String> lines = script.raw().lines().iterator(); lines.hasNext(); ) {
             read(lines.next(), ++number);
         }
     }
 
-    /** The first line that is a directive for PBS or LSF, or 0. */
+    /** The first line that is a directive for LSF, or 0. */
     int foreignLine() {
         return foreignLine;
     }
@@ -64,7 +66,7 @@ final class Directives {
         } else if (line.startsWith(MARK) && !raw.startsWith(MARK)) {
             warn(number, "this #SBATCH is ignored, because it is indented. Start it in the first column.");
         } else {
-            if (foreignLine == 0 && (raw.startsWith("#PBS") || raw.startsWith("#BSUB"))) {
+            if (foreignLine == 0 && raw.startsWith("#BSUB")) {
                 foreignLine = number;
             }
             warnIfMistyped(line, number);
@@ -81,7 +83,7 @@ final class Directives {
 
     private void directive(String text, int number) {
         try {
-            List<String> words = new DirectiveWords(text, problem -> warn(number, problem)).split();
+            List<String> words = new DirectiveWords(text, SbatchTable.TABLE, problem -> warn(number, problem)).split();
             CommandLine<SbatchOptions> line = SbatchTable.TABLE.parse(words, false);
             if (!line.operands().isEmpty()) {
                 String word = line.operands().getFirst();

@@ -2,6 +2,7 @@ package io.muster.commands.sbatch;
 
 import io.muster.commands.allocation.Client;
 import io.muster.commands.allocation.JobOptions;
+import io.muster.commands.pbs.PbsLines;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
 import io.muster.core.api.ErrorCode;
@@ -33,6 +34,16 @@ final class SbatchOptions {
 
     SbatchOptions(Shell shell, String name) {
         job = new JobOptions(Client.SBATCH, shell, name);
+    }
+
+    /** What {@code #PBS} lines say beyond the job's own options. */
+    void take(PbsLines.Rest rest) {
+        if (rest.array() != null) {
+            array(rest.array());
+        }
+        if (rest.export() != null) {
+            export = rest.export();
+        }
     }
 
     void array(String value) {

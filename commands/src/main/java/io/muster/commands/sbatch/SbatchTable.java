@@ -70,7 +70,10 @@ final class SbatchTable {
                     .from("SBATCH_WAIT"),
             row("--test-only", "Say when and where it would start, and submit nothing", (o, _) -> o.testOnly = true),
             row("--parsable", "Print only the job id", (o, _) -> o.parsable = true),
-            row("--ignore-pbs", "Do not warn that #PBS and #BSUB lines are ignored", (o, _) -> o.ignoreForeign = true)
+            row(
+                            "--ignore-pbs",
+                            "Pass over #PBS lines, and do not warn that #BSUB lines are ignored",
+                            (o, _) -> o.ignoreForeign = true)
                     .from("SBATCH_IGNORE_PBS"),
             refused("--batch=FEATURES", "the script runs on the job's first node; use --constraint"));
 

@@ -1,16 +1,19 @@
 package io.muster.commands.sbatch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.muster.commands.allocation.Exports;
 import io.muster.commands.allocation.JobRequest;
 import io.muster.commands.allocation.Values;
 import io.muster.commands.option.CommandLine;
+import io.muster.commands.pbs.PbsLines;
+import io.muster.commands.script.Script;
 import io.muster.commands.shell.Shell;
+import io.muster.commands.text.Texts;
 import io.muster.core.job.JobId;
 import io.muster.core.job.Payload;
 import io.muster.core.value.Bytes;
-import io.muster.core.value.MemorySize;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -85,27 +88,34 @@ public final class Submission {
 
     private static Script readScript(SbatchOptions options, CommandLine<SbatchOptions> line, @Nullable String path) {
         Shell shell = options.job.shell();
-        MemorySize most = shell.cluster().about().settings().maxScriptSize();
-        Bytes content = ScriptFile.read(shell, path, (int) most.bytes() + 1);
-        if (content.size() > most.bytes()) {
-            throw shell.error(
-                    "The script is over %s, the limit set by jobs.maxScriptSize".formatted(most),
-                    "Move its data to a file that the job reads.");
-        }
-        Script script = Script.clean(shell, content, options.job.warnings());
+        Script script = Script.read(
+                shell,
+                path,
+                options.job.warnings(),
+                cause -> shell.error(
+                        "Unable to open file " + Texts.printable(requireNonNullElse(path, "stdin")), cause + "."));
+        script.requireInterpreter(shell);
         var directives = new Directives(shell, options);
-        directives.apply(script, Script.linesBefore(content));
+        directives.apply(script);
         if (options.wrap != null) {
             throw shell.error("--wrap cannot be used in a script", "Write the command below the directives.");
+        }
+        if (!options.ignoreForeign && !ignoresForeign(shell, line)) {
+            PbsLines.read(script, options.job).ifPresent(options::take);
         }
         applyOverrides(options, line);
         if (directives.foreignLine() > 0 && !options.ignoreForeign) {
             options.job
                     .warnings()
-                    .add("Line %d: #PBS and #BSUB lines are ignored. Say the same with #SBATCH."
+                    .add("Line %d: #BSUB lines are ignored. Say the same with #SBATCH."
                             .formatted(directives.foreignLine()));
         }
         return script;
+    }
+
+    private static boolean ignoresForeign(Shell shell, CommandLine<SbatchOptions> line) {
+        return line.has("ignore-pbs")
+                || new CommandLine<>(SbatchTable.TABLE.fromEnvironment(shell), List.of()).has("ignore-pbs");
     }
 
     private static void applyOverrides(SbatchOptions options, CommandLine<SbatchOptions> line) {

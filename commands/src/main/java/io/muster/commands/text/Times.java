@@ -3,6 +3,7 @@ package io.muster.commands.text;
 import io.muster.commands.shell.Shell;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 
@@ -35,6 +36,19 @@ public final class Times {
 
     public String format(Instant time) {
         return Strftime.format(pattern.equals(RELATIVE) ? relativePattern(time) : pattern, time, zone);
+    }
+
+    /** By a pattern of strftime's, whatever SLURM_TIME_FORMAT says. */
+    public String format(String fixed, Instant time) {
+        return Strftime.format(fixed, time, zone);
+    }
+
+    public LocalDateTime local(Instant time) {
+        return zone.local(time).toLocalDateTime();
+    }
+
+    public Instant instant(LocalDateTime time) {
+        return zone.instant(time);
     }
 
     /** Like {@code Fri Dec 25 14:45:46 2026}, whatever SLURM_TIME_FORMAT says. */

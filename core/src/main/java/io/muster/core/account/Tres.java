@@ -3,6 +3,7 @@ package io.muster.core.account;
 import io.muster.core.job.JobSpec;
 import io.muster.core.node.Node;
 import io.muster.core.resource.Allocation;
+import io.muster.core.resource.Counts;
 import io.muster.core.resource.ResourceRequest;
 import io.muster.core.resource.Totals;
 import io.muster.core.schedule.Demand;
@@ -95,12 +96,10 @@ public record Tres(SortedMap<String, Long> amounts) {
                         amounts,
                         LICENCE + name.toLowerCase(Locale.ROOT),
                         request.licenses().get(name)));
-        request.gres()
-                .names()
-                .forEach(name -> add(
-                        amounts,
-                        GRES + name.toLowerCase(Locale.ROOT),
-                        nodes * request.gres().get(name)));
+        Counts gres = request.selection() == null
+                ? request.gres().times(nodes)
+                : request.selection().gres();
+        gres.names().forEach(name -> add(amounts, GRES + name.toLowerCase(Locale.ROOT), gres.get(name)));
     }
 
     private static void add(Map<String, Long> amounts, String name, long more) {

@@ -72,7 +72,9 @@ record Wish(
                     new Range(spec.minTime() == null ? 1 : spec.minTime().minutes(), (int)
                             limit.length().toMinutes());
             };
-            if (span.min() < span.max()) {
+            // Only qalter changes the sizes of a selection.
+            boolean turns = request.selection() == null || knob == Knob.MINUTES || knob == Knob.WHOLE_NODES;
+            if (turns && span.min() < span.max()) {
                 spans.put(knob, span);
             }
         }

@@ -1,13 +1,16 @@
 package io.muster.core.api;
 
+import io.muster.core.job.Condition;
 import io.muster.core.job.Dependency;
 import io.muster.core.job.MailEvent;
+import io.muster.core.job.Pbs;
 import io.muster.core.resource.Constraint;
 import io.muster.core.resource.Counts;
 import io.muster.core.resource.GpuCount;
 import io.muster.core.resource.GresRequest;
 import io.muster.core.resource.MemoryRequest;
 import io.muster.core.resource.Range;
+import io.muster.core.resource.Selection;
 import io.muster.core.resource.SwitchLimit;
 import io.muster.core.value.TimeLimit;
 import java.time.Duration;
@@ -97,11 +100,19 @@ public sealed interface JobChange {
 
     record Exclusive(boolean wholeNodes) implements JobChange {}
 
+    /** Replaces every size of the request. */
+    record Select(Selection selection) implements JobChange {}
+
+    record OfPbs(Pbs attributes) implements JobChange {}
+
+    /** Adds one of the conditions that a job submitted with PBS's {@code depend=on:N} has been waiting to be given. */
+    record Precede(Condition condition) implements JobChange {}
+
     record WorkDir(String path) implements JobChange {}
 
     record Input(String pattern) implements JobChange {}
 
     record Output(String pattern) implements JobChange {}
 
-    record ErrorOutput(String pattern) implements JobChange {}
+    record ErrorOutput(@Nullable String pattern) implements JobChange {}
 }

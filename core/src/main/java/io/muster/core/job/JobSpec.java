@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param requeue whether the job may run again from the top
  * @param holder null for a batch job
  * @param deepGpuCheck it waits for a deep check of its GPUs
+ * @param pbs null unless qsub or {@code #PBS} lines described it
  */
 @RecordBuilder
 public record JobSpec(
@@ -40,7 +41,8 @@ public record JobSpec(
         List<MailEvent> mailEvents,
         @Nullable String mailUser,
         @Nullable Holder holder,
-        boolean deepGpuCheck)
+        boolean deepGpuCheck,
+        @Nullable Pbs pbs)
         implements JobSpecBuilder.With {
 
     public boolean hasScript() {

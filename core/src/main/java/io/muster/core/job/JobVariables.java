@@ -29,7 +29,7 @@ public final class JobVariables {
         variables.identity(job, cluster);
         variables.place(run);
         variables.tasks(job.spec().resources(), run.allocation());
-        variables.memory(job.spec().resources().memory());
+        variables.memory(job.spec().resources().memoryOfSteps());
         variables.gpus(job.spec().resources());
         if (job.array() != null) {
             variables.array(job.array());

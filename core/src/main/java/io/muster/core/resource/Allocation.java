@@ -20,8 +20,13 @@ public record Allocation(
      * A job's part of one node, and how many tasks belong there.
      *
      * @param threadsPerCore the node's, for steps that ask for whole cores; 0 in a record that does not say
+     * @param chunks how many of each kind in the job's {@link Selection} lie here; empty if it has none
      */
-    public record Share(String node, Resources resources, int tasks, int threadsPerCore) {
+    public record Share(String node, Resources resources, int tasks, int threadsPerCore, List<Integer> chunks) {
+        public Share(String node, Resources resources, int tasks, int threadsPerCore) {
+            this(node, resources, tasks, threadsPerCore, List.of());
+        }
+
         public Share(String node, Resources resources, int tasks) {
             this(node, resources, tasks, 1);
         }

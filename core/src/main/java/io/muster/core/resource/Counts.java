@@ -83,6 +83,11 @@ public final class Counts {
         return other.isEmpty() ? this : combine(other, (own, theirs) -> own - theirs);
     }
 
+    /** Held to the largest count that can be written. */
+    public Counts times(int factor) {
+        return combine(NONE, (own, _) -> (long) Math.min(MOST, (double) own * factor));
+    }
+
     /** The lesser count of each. */
     public Counts within(Counts other) {
         return combine(other, Math::min);

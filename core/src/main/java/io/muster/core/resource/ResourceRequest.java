@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param preference used in place of {@code constraint} when it lets the job start as soon
  * @param gres the site's own resources, on each node
  * @param reservations any one of which it runs in
+ * @param selection set if it was asked for in PBS's terms, of which the sizes here are then a summary
  */
 @RecordBuilder
 public record ResourceRequest(
@@ -50,7 +51,8 @@ public record ResourceRequest(
         Counts gres,
         Counts licenses,
         List<String> reservations,
-        @Nullable SwitchLimit switches)
+        @Nullable SwitchLimit switches,
+        @Nullable Selection selection)
         implements ResourceRequestBuilder.With {
 
     /** One task on one CPU. */
@@ -61,6 +63,11 @@ public record ResourceRequest(
             .licenses(Counts.NONE)
             .reservations(List.of())
             .build();
+
+    /** What a step gets unless it asks for something else; null for all that the job has on each node. */
+    public @Nullable MemoryRequest memoryOfSteps() {
+        return selection == null ? memory : null;
+    }
 
     public boolean wantsGpus() {
         return gpus != null || gpusPerNode != null || gpusPerTask != null;

@@ -119,7 +119,8 @@ final class Dependencies {
                     tx.job(job.id()),
                     Verdict.because(
                             Status.CANCELLED,
-                            "its dependency can never be met, and it was submitted with --kill-on-invalid-dep=yes"));
+                            "its dependency can never be met, and it was submitted with "
+                                    + (job.spec().pbs() == null ? "--kill-on-invalid-dep=yes" : "qsub")));
         }
     }
 

@@ -6,6 +6,8 @@ import io.muster.core.api.ErrorCode;
 import io.muster.core.api.JobChange;
 import io.muster.core.api.Refusal;
 import io.muster.core.job.Batch;
+import io.muster.core.job.Condition;
+import io.muster.core.job.Dependency;
 import io.muster.core.job.Gate;
 import io.muster.core.job.Hold;
 import io.muster.core.job.Job;
@@ -13,10 +15,12 @@ import io.muster.core.job.JobEvent;
 import io.muster.core.job.JobRef;
 import io.muster.core.job.JobSpec;
 import io.muster.core.job.JobState;
+import io.muster.core.job.Pbs;
 import io.muster.core.job.Precedence;
 import io.muster.core.job.Run;
 import io.muster.core.node.Partition;
 import io.muster.core.resource.ResourceRequest;
+import io.muster.core.resource.Selection;
 import io.muster.core.resource.Totals;
 import io.muster.core.state.JobArray;
 import io.muster.core.state.JobTable;
@@ -25,6 +29,7 @@ import io.muster.core.value.TimeLimit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code scontrol update} on one unfinished job: collects the changes, checks the result, and applies it. */
@@ -195,6 +200,9 @@ final class JobUpdate {
             case JobChange.RequiredNodes(var names) -> reshape(request.withRequiredNodes(names));
             case JobChange.ExcludedNodes(var names) -> reshape(request.withExcludedNodes(names));
             case JobChange.Exclusive(var wholeNodes) -> reshape(request.withExclusive(wholeNodes));
+            case JobChange.Select(var selection) -> reshape(spec.withResources(selection.replacing(request)));
+            case JobChange.OfPbs(var attributes) -> anyTime(spec.withPbs(attributes));
+            case JobChange.Precede(var condition) -> precede(condition);
             case JobChange.WorkDir(var path) -> whilePending(spec.withBatch(batch.withWorkDir(path)));
             case JobChange.Input(var pattern) -> whilePending(spec.withBatch(batch.withInput(pattern)));
             case JobChange.Output(var pattern) -> whilePending(spec.withBatch(batch.withOutput(pattern)));
@@ -222,12 +230,41 @@ final class JobUpdate {
     }
 
     private Optional<Refusal> reshape(ResourceRequest changed) {
+        Selection selection = changed.selection();
+        if (selection != null
+                && !selection
+                        .replacing(changed)
+                        .withMemory(spec.resources().memory())
+                        .equals(changed)) {
+            return refuse(
+                    ErrorCode.NOT_SUPPORTED,
+                    "Job %s takes its size from select=%s.".formatted(job.label(), selection.select()),
+                    "Change it with: qalter -l select=... " + job.leadId());
+        }
         return reshape(spec.withResources(changed));
     }
 
     private Optional<Refusal> gate(Gate changed) {
         gate = changed;
         return whilePending(spec);
+    }
+
+    private Optional<Refusal> precede(Condition condition) {
+        Pbs pbs = spec.pbs();
+        if (pbs == null || pbs.awaited() == 0) {
+            return refuse(
+                    ErrorCode.INVALID_DEPENDENCY,
+                    "Job %s does not wait for any more jobs to name it.".formatted(job.label()),
+                    "Submit it with -W depend=on:COUNT.");
+        }
+        spec = spec.withPbs(pbs.withAwaited(pbs.awaited() - 1));
+        if (pbs.awaited() == 1 && gate.hold() == Hold.USER) {
+            gate = gate.withHold(Hold.NONE);
+        }
+        return collect(new JobChange.Depend(new Dependency(
+                Stream.concat(gate.dependency().conditions().stream(), Stream.of(condition))
+                        .toList(),
+                false)));
     }
 
     private Optional<Refusal> priority(long priority) {

@@ -44,6 +44,9 @@ final class Misfit {
                 .isPresent()) {
             return Optional.empty();
         }
+        if (request.selection() != null) {
+            return ChunkMisfit.of(request.selection(), partition, nodes);
+        }
         var misfit = new Misfit(request, partition, nodes);
         return misfit.nodeCount()
                 .or(misfit::cpus)

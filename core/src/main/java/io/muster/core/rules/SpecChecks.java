@@ -101,7 +101,7 @@ final class SpecChecks {
                     "Even if it started now, the job's time limit would reach past its deadline.",
                     "Move --deadline, or lower --time or --time-min.");
         }
-        return ofGpus(spec.resources());
+        return spec.resources().selection() == null ? ofGpus(spec.resources()) : Optional.empty();
     }
 
     /** The partition's state, access lists and time limit. */

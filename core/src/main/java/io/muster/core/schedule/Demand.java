@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.muster.core.node.NodeSpec;
 import io.muster.core.node.Partition;
+import io.muster.core.node.Traits;
 import io.muster.core.resource.Constraint;
 import io.muster.core.resource.GpuCount;
 import io.muster.core.resource.MemoryRequest;
 import io.muster.core.resource.Range;
 import io.muster.core.resource.ResourceRequest;
+import io.muster.core.resource.Selection;
 import io.muster.core.value.MemorySize;
 import java.util.List;
 import java.util.Optional;
@@ -16,10 +18,21 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A request in the scheduler's terms: chunks that must all be placed at once. */
-public record Demand(List<Chunk> chunks) {
+/**
+ * A request in the scheduler's terms: chunks that must all be placed at once.
+ *
+ * @param together null where each chunk is placed without regard to the others
+ */
+public record Demand(List<Chunk> chunks, @Nullable Together together) {
     private static final int MANY = Integer.MAX_VALUE;
     private static final MemoryRequest LEAST_MEMORY = new MemoryRequest(new MemorySize(1), MemoryRequest.Per.NODE);
+
+    /** The rule over all the chunks of a selection; {@code mostNodes} is 0 for any number. */
+    public record Together(Selection selection, boolean wholeNodes, int mostNodes) {}
+
+    public Demand(List<Chunk> chunks) {
+        this(chunks, null);
+    }
 
     /** The demands that would satisfy a request in a partition, the preferred one first. */
     public static List<Demand> choices(ResourceRequest request, Partition partition) {
@@ -29,8 +42,16 @@ public record Demand(List<Chunk> chunks) {
                 : List.of(of(request.withConstraint(request.preference()), partition.maxNodes()), plain);
     }
 
-    /** Compiles Slurm's options; {@code nodeLimit} is 0 for none. */
+    /** Compiles Slurm's options, or PBS's selection; {@code nodeLimit} is 0 for none. */
     public static Demand of(ResourceRequest request, int nodeLimit) {
+        Selection selection = request.selection();
+        if (selection != null) {
+            return new Demand(
+                    selection.kinds().stream()
+                            .map(kind -> chunk(kind, selection.arrangement(), request))
+                            .toList(),
+                    new Together(selection, request.exclusive(), nodeLimit));
+        }
         int gpusPerNode = count(request.gpusPerNode());
         int gpusEach = count(request.gpusPerTask());
         int gpusInAll = count(request.gpus());
@@ -66,7 +87,8 @@ public record Demand(List<Chunk> chunks) {
                 request.wholeCores(),
                 request.overcommit(),
                 request.exclusive(),
-                request.gres());
+                request.gres(),
+                false);
         int most = Math.min(nodes == null ? MANY : nodes.max(), nodeLimit == 0 ? MANY : nodeLimit);
         most = Math.min(most, Math.min(tasks == 0 ? MANY : tasks, gpusInAll == 0 ? MANY : gpusInAll));
         int fixed = Math.max(1, tasksPerNode);
@@ -87,6 +109,28 @@ public record Demand(List<Chunk> chunks) {
     /** The type of GPU that a request names, in whichever option. */
     public static Optional<String> gpuType(ResourceRequest request) {
         return typeOf(request.gpus()).or(() -> typeOf(request.gpusPerNode())).or(() -> typeOf(request.gpusPerTask()));
+    }
+
+    private static Chunk chunk(Selection.Kind kind, Selection.Arrangement arrangement, ResourceRequest request) {
+        MemoryRequest memory = kind.memory() == null
+                ? requireNonNullElse(request.memory(), LEAST_MEMORY)
+                : new MemoryRequest(kind.memory(), MemoryRequest.Per.NODE);
+        boolean scatter = arrangement == Selection.Arrangement.SCATTER;
+        Chunk.Eligibility ofJob = eligibility(request);
+        return new Chunk(
+                kind.count(),
+                new Size(kind.cpus(), kind.gpus(), 0, 0, 0, 0, memory, false, false, false, kind.gres(), true),
+                new Chunk.Spread(
+                        new Range(scatter ? kind.count() : 1, kind.count()),
+                        new Range(1, scatter ? 1 : kind.count()),
+                        0,
+                        false,
+                        false,
+                        false),
+                new Chunk.Eligibility(
+                        ofJob.test().and(node -> kind.traits().stream().allMatch(trait -> Traits.has(node, trait))),
+                        ofJob.alternatives(),
+                        Set.of()));
     }
 
     private static Chunk.Eligibility eligibility(ResourceRequest request) {

@@ -26,6 +26,10 @@ public final class Placer {
      * @param free what may be used of each
      */
     public static Optional<Allocation> place(Demand demand, List<NodeSpec> nodes, Function<NodeSpec, Resources> free) {
+        Demand.Together together = demand.together();
+        if (together != null) {
+            return new Arranger(demand, together, free).place(nodes, together.mostNodes());
+        }
         var taken = new LinkedHashMap<String, Share>();
         Function<NodeSpec, Resources> left = node -> {
             Share share = taken.get(node.name());
@@ -48,7 +52,8 @@ public final class Placer {
         return Optional.of(new Allocation(List.copyOf(taken.values())));
     }
 
-    private static List<Share> place(Chunk chunk, List<NodeSpec> nodes, Function<NodeSpec, Resources> free) {
+    /** Each share's tasks are its pieces. Empty if the chunk does not fit. */
+    static List<Share> place(Chunk chunk, List<NodeSpec> nodes, Function<NodeSpec, Resources> free) {
         for (Constraint.Alternative alternative : chunk.eligibility().alternatives()) {
             List<Offer> chosen = new NodeChoice(chunk, alternative).choose(nodes, free);
             if (!chosen.isEmpty()) {

@@ -9,6 +9,7 @@ import io.muster.core.resource.Resources;
  * What a chunk's pieces take of a node.
  *
  * @param gpusInAll GPUs for the whole chunk, at least one on each node; 0 when they go per piece or per node
+ * @param byPiece each piece takes {@code gres}, and the memory that is asked for by node
  */
 public record Size(
         int cpusEach,
@@ -21,7 +22,8 @@ public record Size(
         boolean wholeCores,
         boolean overcommit,
         boolean exclusive,
-        Counts gres) {
+        Counts gres,
+        boolean byPiece) {
 
     /** The fewest GPUs that go with so many pieces on one node. */
     int gpusFor(int pieces) {
@@ -30,20 +32,25 @@ public record Size(
 
     boolean fits(NodeSpec node, Resources free, int pieces, int gpus) {
         long cpus = cpus(node, pieces, gpus);
-        if (cpus > free.cpus() || gpus > free.gpus().size() || !free.gres().covers(gres)) {
+        if (cpus > free.cpus() || gpus > free.gpus().size() || !free.gres().covers(gres(pieces))) {
             return false;
         }
         return exclusive
                 ? free.cpus() == node.cpus()
-                        && memory(node, node.cpus(), free.gpus().size()) <= free.memory()
-                : memory(node, cpus, gpus) <= free.memory();
+                        && memory(node, pieces, node.cpus(), free.gpus().size()) <= free.memory()
+                : memory(node, pieces, cpus, gpus) <= free.memory();
     }
 
     /** What the pieces get, given that they fit. A whole node comes without the GPUs that it withholds. */
     Resources take(NodeSpec node, Resources free, int pieces, int gpus) {
         int cpus = exclusive ? node.cpus() : (int) cpus(node, pieces, gpus);
         int devices = exclusive ? free.gpus().size() : gpus;
-        return new Resources(cpus, memory(node, cpus, devices), free.gpus().lowest(devices), gres);
+        return new Resources(
+                cpus, memory(node, pieces, cpus, devices), free.gpus().lowest(devices), gres(pieces));
+    }
+
+    private Counts gres(int pieces) {
+        return byPiece ? gres.times(pieces) : gres;
     }
 
     private long cpus(NodeSpec node, int pieces, int gpus) {
@@ -52,13 +59,13 @@ public record Size(
         return Math.min(usable, Integer.MAX_VALUE) * threadsPerCpu(node);
     }
 
-    private long memory(NodeSpec node, long cpus, int gpus) {
+    private long memory(NodeSpec node, int pieces, long cpus, int gpus) {
         long asked = memory.size().mebibytes();
         if (asked == 0) {
             return node.memory().mebibytes();
         }
         return switch (memory.per()) {
-            case NODE -> asked;
+            case NODE -> byPiece ? asked * pieces : asked;
             case CPU -> asked * (cpus / threadsPerCpu(node));
             case GPU -> asked * Math.max(1, gpus);
         };

@@ -51,7 +51,7 @@ record StepSize(
             // It differs from what the job holds only under --exclusive.
             perNode = job.gpusPerTask() == null ? count(job.gpusPerNode()) : 0;
         }
-        MemoryRequest memory = asked.memory() == null ? job.memory() : asked.memory();
+        MemoryRequest memory = asked.memory() == null ? job.memoryOfSteps() : asked.memory();
         boolean allMemory = memory == null || memory.size().mebibytes() == 0 || request.ownsJob();
         // A job is placed without regard to how often its list names each node.
         boolean unplanned = request.ownsJob() && distribution.nodes() == Distribution.OverNodes.ARBITRARY;

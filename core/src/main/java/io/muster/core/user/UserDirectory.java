@@ -16,5 +16,10 @@ public interface UserDirectory {
         public Login(Identity user, Identity group, List<Identity> groups, String home, String shell) {
             this(user, group, groups, home, shell, "");
         }
+
+        /** One that runs commands, even for a user who may not log in. */
+        public String usableShell() {
+            return shell.isEmpty() || shell.endsWith("/nologin") || shell.endsWith("/false") ? "/bin/sh" : shell;
+        }
     }
 }

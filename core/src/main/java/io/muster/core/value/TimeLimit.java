@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How long a job may run, in whole minutes.
  *
- * @param secondsShort by how much it falls short of them, as only a limit from a replayed trace does
+ * @param secondsShort by how much it falls short of them, as a PBS walltime or a limit from a replayed trace may
  */
 public record TimeLimit(int minutes, int secondsShort) implements Comparable<TimeLimit> {
     public static final TimeLimit UNLIMITED = new TimeLimit(Integer.MAX_VALUE);
@@ -29,7 +29,7 @@ public record TimeLimit(int minutes, int secondsShort) implements Comparable<Tim
         this(minutes, 0);
     }
 
-    /** A limit that keeps its seconds. It is for simulation: stored, it would be rounded up. */
+    /** A limit that keeps its seconds. */
     public static TimeLimit exactly(Duration length) {
         int minutes = atLeast(length).minutes;
         return new TimeLimit(minutes, (int) (minutes * 60L - length.toSeconds()));

@@ -1,5 +1,6 @@
-package io.muster.commands.sbatch;
+package io.muster.commands.script;
 
+import io.muster.commands.option.OptionTable;
 import io.muster.commands.text.Texts;
 import io.muster.core.value.BadInputException;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
  * Splits one directive into words: quotes group, a backslash escapes, and {@code #} starts a comment. The dashes,
  * spaces and quotes that a web page or a word processor puts in are read as they were meant.
  */
-final class DirectiveWords {
+public final class DirectiveWords {
     private static final String DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212";
     private static final String OPENING_QUOTES = "\"'\u201C\u2018";
     private static final String CLOSING_QUOTES = "\"'\u201D\u2019";
@@ -20,21 +21,27 @@ final class DirectiveWords {
     private static final Pattern DASH = Pattern.compile("[" + DASHES + "]");
 
     private final String text;
+    private final OptionTable<?> table;
+    private final boolean pbs;
     private final Consumer<String> warn;
     private final List<String> words = new ArrayList<>();
     private int at;
 
-    DirectiveWords(String text, Consumer<String> warn) {
+    /** For PBS, a {@code #} within a word is part of it, and so are quotes there that keep a comma in a value. */
+    public DirectiveWords(String text, OptionTable<?> table, Consumer<String> warn) {
+        this.table = table;
+        this.pbs = table.options().getFirst().letterOnly();
         this.text = text;
         this.warn = warn;
     }
 
-    List<String> split() {
+    public List<String> split() {
         while (at < text.length() && text.charAt(at) != '#') {
             if (separates(text.charAt(at))) {
                 at++;
             } else if (text.substring(at).stripTrailing().equals("\\")) {
-                warn.accept("a backslash does not continue a directive. Start the next line with #SBATCH.");
+                warn.accept("a backslash does not continue a directive. Start the next line with %s."
+                        .formatted(pbs ? "#PBS" : "#SBATCH"));
                 break;
             } else {
                 words.add(word());
@@ -46,12 +53,16 @@ final class DirectiveWords {
     private String word() {
         var word = new StringBuilder();
         boolean quoted = OPENING_QUOTES.indexOf(text.charAt(at)) >= 0;
-        while (at < text.length() && text.charAt(at) != '#' && !separates(text.charAt(at))) {
+        while (at < text.length() && (pbs || text.charAt(at) != '#') && !separates(text.charAt(at))) {
             char next = text.charAt(at++);
             if (next == '\\' && at < text.length()) {
                 word.append(text.charAt(at++));
             } else if (OPENING_QUOTES.indexOf(next) >= 0) {
+                int start = word.length();
                 quote(next, word);
+                if (pbs && start > 0 && word.charAt(start - 1) == '=' && word.indexOf(",", start) >= 0) {
+                    word.insert(start, '"').append('"');
+                }
             } else {
                 word.append(next);
             }
@@ -105,7 +116,7 @@ final class DirectiveWords {
         String name = head.replaceFirst("^-+", "");
         boolean isLong = head.startsWith("--")
                 || (name.length() > 1
-                        && SbatchTable.TABLE.options().stream()
+                        && table.options().stream()
                                 .flatMap(option -> option.names().stream())
                                 .anyMatch(known -> known.startsWith(name)));
         String meant = (isLong ? "--" : "-") + name;

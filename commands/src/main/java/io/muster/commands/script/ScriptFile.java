@@ -1,13 +1,12 @@
-package io.muster.commands.sbatch;
+package io.muster.commands.script;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.shell.Terminal;
-import io.muster.commands.text.Texts;
 import io.muster.core.value.Bytes;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the script through the caller's own process. */
@@ -15,16 +14,13 @@ final class ScriptFile {
     private ScriptFile() {}
 
     /** From stdin if there is no path. A bare name that is not in the caller's folder is looked for on PATH, as in Slurm. */
-    static Bytes read(Shell shell, @Nullable String path, int limit) {
+    static Bytes read(Shell shell, @Nullable String path, int limit, Function<String, CommandException> unreadable) {
         try {
             return path == null
                     ? shell.terminal().readInput(limit)
                     : shell.terminal().readFile(path, 0, limit);
         } catch (Terminal.FileException e) {
-            return onPath(shell, path, limit)
-                    .orElseThrow(() -> shell.error(
-                            "Unable to open file " + Texts.printable(requireNonNullElse(path, "stdin")),
-                            e.getMessage() + "."));
+            return onPath(shell, path, limit).orElseThrow(() -> unreadable.apply(String.valueOf(e.getMessage())));
         }
     }
 

@@ -1,0 +1,1 @@
+-- Jobs may now have a selection, PBS attributes and a time limit with seconds, which an older build would lose.
