@@ -11,6 +11,7 @@ import io.muster.config.importing.Finding;
 import io.muster.config.importing.ImportOptions;
 import io.muster.config.importing.Imported;
 import io.muster.config.importing.Importers;
+import io.muster.config.importing.ParameterFile;
 import io.muster.config.importing.Source;
 import io.muster.core.value.BadInputException;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** {@code muster import}, which needs no cluster and no cloud. */
 final class Import {
@@ -38,11 +40,21 @@ final class Import {
                     Option.of(
                             "-P, --parameter=NAME=VALUE",
                             "A parameter of a template; may be repeated",
-                            Import::parameter)));
+                            Import::parameter),
+                    Option.of(
+                            "-p, --parameters=FILE",
+                            "More of them, as JSON or Java properties; -P goes before these",
+                            (to, value) -> to.parameterFile = value),
+                    Option.of(
+                            "-c, --cluster=NAME",
+                            "Which of a template's clusters to take; without it, the first",
+                            (to, value) -> to.cluster = value)));
 
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private String name = "";
     private String region = "";
+    private String parameterFile = "";
+    private String cluster = "";
 
     private Import() {}
 
@@ -67,7 +79,12 @@ final class Import {
     }
 
     private int print(Source source, PrintStream out, PrintStream err) throws IOException {
-        Imported imported = Importers.convert(source, new ImportOptions(name, region, parameters));
+        var values = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+        if (!parameterFile.isEmpty()) {
+            values.putAll(ParameterFile.read(Source.read(LaunchOptions.path(parameterFile))));
+        }
+        values.putAll(parameters);
+        Imported imported = Importers.convert(source, new ImportOptions(name, region, values, cluster));
         if (imported.format().equals(Importers.OWN_FORMAT)) {
             checkOwn(source);
             err.println(source.name() + " is a cluster.yaml already.");

@@ -14,6 +14,8 @@ public record Finding(Level level, Place place, String check, String setting, St
         NOT_CARRIED("not carried over"),
         /** The setting is carried over, but may not do what its author expects. */
         WARNING("warning"),
+        /** A template needs a value that was not given. The result is good for reading and emulating, but not for a cloud. */
+        MISSING("to fill in"),
         /** The file cannot be used. */
         ERROR("error");
 

@@ -8,7 +8,12 @@ import java.util.Map;
  * @param name the cluster's; empty for the file's own, or one made from the file's name
  * @param region for a file that names none, or empty
  * @param parameters a template's, by name
+ * @param cluster which of a template's clusters to take, or empty
  */
-public record ImportOptions(String name, String region, Map<String, String> parameters) {
+public record ImportOptions(String name, String region, Map<String, String> parameters, String cluster) {
     public static final ImportOptions NONE = new ImportOptions("", "", Map.of());
+
+    public ImportOptions(String name, String region, Map<String, String> parameters) {
+        this(name, region, parameters, "");
+    }
 }

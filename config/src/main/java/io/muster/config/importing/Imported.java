@@ -16,12 +16,23 @@ public record Imported(String format, String yaml, List<Finding> findings) {
         return findings.stream().filter(each -> each.level() == Level.ERROR).toList();
     }
 
-    /** Throws {@link BadInputException} with all errors, one a line, if there are any. */
+    /** Throws {@link BadInputException} with all errors and missing values, one a line, if there are any. */
     public String soundYaml() {
-        if (!errors().isEmpty()) {
-            throw new BadInputException(errors().stream()
-                    .map(error -> error.place() + ": " + error.message())
-                    .collect(Collectors.joining("\n")));
+        return yamlWithout(Level.MISSING);
+    }
+
+    /** The same, but lets missing values pass, since they only say where in a cloud the cluster would be. */
+    public String yamlToEmulate() {
+        return yamlWithout(Level.ERROR);
+    }
+
+    private String yamlWithout(Level least) {
+        String obstacles = findings.stream()
+                .filter(each -> each.level().compareTo(least) >= 0)
+                .map(each -> each.place() + ": " + each.message())
+                .collect(Collectors.joining("\n"));
+        if (!obstacles.isEmpty()) {
+            throw new BadInputException(obstacles);
         }
         return yaml;
     }

@@ -1,5 +1,7 @@
 package io.muster.config.importing;
 
+import java.util.List;
+
 /** One foreign format. It is listed in {@link Importers}, and keeps no state. */
 public interface Importer {
     /** As it reads after "a": "ParallelCluster configuration". */
@@ -13,4 +15,9 @@ public interface Importer {
      * out to {@link Conversion#notCarried}.
      */
     void read(Conversion conversion);
+
+    /** What the file asks its user for, if it is a template. */
+    default List<Parameter> parameters(Conversion conversion) {
+        return List.of();
+    }
 }

@@ -4,6 +4,8 @@ import io.muster.config.ClusterFile;
 import io.muster.config.ConfigException;
 import io.muster.config.Machine;
 import io.muster.config.YamlFile;
+import io.muster.config.cyclecloud.CycleCloudImporter;
+import io.muster.config.slurm.SlurmImporter;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.MemorySize;
 import java.nio.charset.StandardCharsets;
@@ -21,7 +23,7 @@ public final class Importers {
     public static final String OWN_FORMAT = "cluster.yaml";
 
     /** The first that recognises a file gets it. */
-    private static final List<Importer> ALL = List.of();
+    private static final List<Importer> ALL = List.of(new CycleCloudImporter(), new SlurmImporter());
 
     /** An importer states the size of each local node. */
     private static final Machine ANY_MACHINE = new Machine(NodeSpec.of("localhost", 1, new MemorySize(1024)));
@@ -34,6 +36,15 @@ public final class Importers {
                 ALL.stream().filter(each -> each.recognises(source)).findFirst();
         return importer.map(found -> convert(found, source, options))
                 .orElseGet(() -> new Imported(OWN_FORMAT, source.text(), List.of()));
+    }
+
+    /** What a template asks for, in its own order. Other files ask for nothing. */
+    public static List<Parameter> parameters(Source source, ImportOptions options) {
+        return ALL.stream()
+                .filter(each -> each.recognises(source))
+                .findFirst()
+                .map(importer -> importer.parameters(new Conversion(source, options)))
+                .orElse(List.of());
     }
 
     public static Imported convert(Importer importer, Source source, ImportOptions options) {

@@ -32,7 +32,8 @@ public record MachineType(
 
     /** Looks a type up, in any case, in the catalogue of the provider: {@code ec2} or {@code azure}. */
     public static Optional<MachineType> find(String provider, String name) {
-        return Optional.ofNullable(catalogue(provider).get(name.toLowerCase(Locale.ROOT)));
+        return Optional.ofNullable(catalogue(provider).get(name.toLowerCase(Locale.ROOT)))
+                .or(() -> provider.equals("azure") ? AzureSizes.byName(name) : Optional.empty());
     }
 
     public static Collection<MachineType> all(String provider) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,16 +45,28 @@ final class ConfLines {
         return reader.lines;
     }
 
+    /** The text may be a parameter's value, which must not get files read. */
+    static List<List<Setting>> embedded(Conversion conversion, String text, Place place) {
+        var reader = new ConfLines(conversion);
+        reader.readText(text, _ -> place);
+        return reader.lines;
+    }
+
     private void readFile(Source source) {
         Path path = Path.of(source.name()).toAbsolutePath().normalize();
         open.add(path);
         textRead += source.text().length();
+        readText(source.text(), source::at);
+        open.remove(path);
+    }
+
+    private void readText(String whole, IntFunction<Place> places) {
         var joined = new StringBuilder();
         NavigableMap<Integer, Place> starts = new TreeMap<>();
         int number = 0;
-        for (String line : (source.text() + "\n").split("\n", -1)) {
+        for (String line : (whole + "\n").split("\n", -1)) {
             String text = withoutComment(line.replaceAll("\\h", " ")).stripTrailing();
-            starts.put(joined.length(), source.at(++number));
+            starts.put(joined.length(), places.apply(++number));
             joined.append(text, 0, text.length() - (text.endsWith("\\") ? 1 : 0));
             if (!text.endsWith("\\")) {
                 readLine(joined.toString(), starts);
@@ -61,7 +74,6 @@ final class ConfLines {
                 starts.clear();
             }
         }
-        open.remove(path);
     }
 
     private static String withoutComment(String line) {
@@ -148,6 +160,11 @@ final class ConfLines {
     }
 
     private void include(String named, Place from) {
+        if (open.isEmpty()) {
+            conversion.notCarried(
+                    from, "Include", "That file is on the cluster's own machines. Put its lines here instead.");
+            return;
+        }
         try {
             Path path = located(Path.of(named), from);
             for (Path file : named.matches(".*[*?][^/]*") ? matching(path, from) : List.of(path)) {

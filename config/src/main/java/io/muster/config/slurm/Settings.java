@@ -2,18 +2,17 @@ package io.muster.config.slurm;
 
 import io.muster.config.importing.Conversion;
 import io.muster.config.importing.Reasons;
+import io.muster.config.importing.Slips;
 import io.muster.config.importing.Tree;
 import io.muster.core.value.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The settings of one thing. Each is either taken by a reader or listed by {@link #finish}, so none is lost unseen. */
 final class Settings {
@@ -21,8 +20,6 @@ final class Settings {
     static final Reasons NODE = new Reasons(Settings.class, "node.txt");
     static final Reasons PARTITION = new Reasons(Settings.class, "partition.txt");
     static final Reasons COMPANIONS = new Reasons(Settings.class, "companions.txt");
-
-    private static final LevenshteinDistance SLIP = new LevenshteinDistance(2);
 
     private final Conversion conversion;
     private final Map<String, Setting> left = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -141,13 +138,7 @@ final class Settings {
     void finish(Reasons reasons) {
         for (Setting setting : takeAll()) {
             Optional<String> why = reasons.of(setting.key());
-            Optional<String> meant = asked.stream()
-                    .filter(key -> key.length() > 3
-                            && SLIP.apply(
-                                            key.toLowerCase(Locale.ROOT),
-                                            setting.key().toLowerCase(Locale.ROOT))
-                                    >= 0)
-                    .findFirst();
+            Optional<String> meant = Slips.meant(setting.key(), asked);
             if (why.isEmpty() && meant.isPresent()) {
                 conversion.error(
                         setting.place(),

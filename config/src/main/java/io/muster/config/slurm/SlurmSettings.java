@@ -1,7 +1,7 @@
 package io.muster.config.slurm;
 
 import io.muster.config.importing.Conversion;
-import io.muster.config.importing.Source;
+import io.muster.config.importing.Place;
 import io.muster.config.importing.Tree;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.HostList;
@@ -50,9 +50,9 @@ public final class SlurmSettings {
         each("NodeSet", nodes::declareSet);
     }
 
-    /** The settings in a text that has the syntax of {@code slurm.conf}, line by line. */
-    public static List<List<Setting>> lines(Conversion conversion, Source text) {
-        return ConfLines.read(conversion, text);
+    /** As {@link #cluster}, for text in the syntax of {@code slurm.conf} that stands at one place in another file. */
+    public static void embedded(Conversion conversion, String text, Place place) {
+        cluster(conversion, ConfLines.embedded(conversion, text, place));
     }
 
     /**
