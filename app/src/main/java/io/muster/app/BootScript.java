@@ -1,12 +1,8 @@
 package io.muster.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.muster.core.cloud.Boot;
 import io.muster.core.cloud.Group;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,9 +27,7 @@ record BootScript(List<String> controllers, Ports ports, String authority) {
                         "patience", Long.toString(group.boot().orphanTimeout().toSeconds()),
                         "shutdown", group.boot().shutdown()))
                 .forEach((name, value) -> script.append(name + "=" + UserFiles.quote(value) + "\n"));
-        try (InputStream body = requireNonNull(BootScript.class.getResourceAsStream("boot.sh"))) {
-            script.append(new String(body.readAllBytes(), UTF_8));
-        }
+        script.append(ThisMuster.script("machine.sh")).append(ThisMuster.script("boot.sh"));
         return new Boot(script.toString(), List.of("/bin/sh", "-c", script.toString()));
     }
 }

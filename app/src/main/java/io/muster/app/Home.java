@@ -2,7 +2,6 @@ package io.muster.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.muster.agent.Hardware;
 import io.muster.config.ClusterFile;
@@ -43,8 +42,7 @@ record Home(Path folder) {
         if (named != null && !named.isEmpty()) {
             return new Home(Path.of(named));
         }
-        String own = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
-        return new Home(ownUserId() == 0 ? Path.of("/var/lib/muster") : Path.of(own, ".local/state/muster"));
+        return new Home(Folders.ofState("muster"));
     }
 
     static long ownUserId() throws IOException {
@@ -161,7 +159,7 @@ record Home(Path folder) {
 
     /** Makes the folders that are missing. A home that already exists keeps its mode. */
     void create() throws IOException {
-        createOpen(folder);
+        Folders.createOpen(folder);
         for (Path open : List.of(bin(), libexec(), run(), spool())) {
             Files.setPosixFilePermissions(Files.createDirectories(open), PosixFilePermissions.fromString(OPEN));
         }
@@ -192,9 +190,13 @@ record Home(Path folder) {
 
     /** Replaces a readable file likewise, and returns once the change would outlast a power cut. */
     static void writeDurably(Path file, byte[] content) throws IOException {
+        writeDurably(file, content, READABLE);
+    }
+
+    static void writeDurably(Path file, byte[] content, String mode) throws IOException {
         Path draft = Files.createTempFile(file.getParent(), ".", null);
         Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(READABLE));
+        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(mode));
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         try (FileChannel folder = FileChannel.open(requireNonNull(file.getParent()))) {
             folder.force(true);
@@ -220,13 +222,6 @@ record Home(Path folder) {
 
     static byte[] contentOf(Path file) throws IOException {
         return Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
-    }
-
-    private static void createOpen(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            createOpen(requireNonNull(folder.getParent()));
-            Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString(OPEN));
-        }
     }
 
     private static long ownerOf(Path file) throws IOException {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The clouds of the cluster in a home. */
 final class HomeClouds implements Clouds {
@@ -23,6 +24,19 @@ final class HomeClouds implements Clouds {
     /** It is there once the cluster has used a cloud, whatever its configuration says by now. */
     static Path folder(Home home) {
         return home.state().resolve("cloud");
+    }
+
+    static Path idFile(Home home) {
+        return home.state().resolve("cluster-id");
+    }
+
+    @Override
+    public Optional<String> assignedId() {
+        try {
+            return Files.exists(idFile(home)) ? Optional.of(Files.readString(idFile(home))) : Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

@@ -40,11 +40,16 @@ final class HomeLogs {
                             machine + ".boot", NodeBoot.folder(home).resolve("log")));
                     agent.healthLogFolders().forEach((folder, nodes) -> {
                         String source = joined || nodes.size() > 1 ? machine : nodes.getFirst();
-                        files.put(source + ".slurm_health_check", folder.resolve("slurm_health_check.log"));
-                        files.put(source + ".slurm_health_check_events", folder.resolve("slurm_health_check.events"));
+                        files.putAll(ofChecks(source, folder));
                     });
                     return files;
                 });
+    }
+
+    static Map<String, Path> ofChecks(String source, Path folder) {
+        return Map.of(
+                source + ".slurm_health_check", folder.resolve("slurm_health_check.log"),
+                source + ".slurm_health_check_events", folder.resolve("slurm_health_check.events"));
     }
 
     /** An elastic node's name passes from one machine to the next. */

@@ -83,13 +83,8 @@ final class Launcher {
                     "'%s' needs a cluster, and there is none in %s. Start one with: muster up --detach (see: muster help)"
                             .formatted(words.getFirst(), home));
         }
-        var stub = new ProcessBuilder(
+        return ThisMuster.attend(
                 Stream.concat(Stream.of(home.stub().toString()), words.stream()).toList());
-        String locale = System.getProperty("muster.locale", "");
-        stub.environment().compute("LC_ALL", (_, _) -> locale.isEmpty() ? null : locale);
-        Process process = stub.inheritIO().start();
-        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-        return process.waitFor();
     }
 
     private static String summary(Home home, LocalCluster.Running running) {

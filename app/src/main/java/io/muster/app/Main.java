@@ -1,16 +1,23 @@
 package io.muster.app;
 
+import io.muster.app.clusters.ClusterCommand;
+import io.muster.app.clusters.ClusterException;
+import io.muster.app.clusters.Clusters;
+import io.muster.app.clusters.HeadNode;
+import io.muster.cloud.CloudException;
 import io.muster.commands.gpu.Explain;
 import io.muster.commands.muster.Muster;
 import io.muster.commands.shell.CommandException;
 import io.muster.config.ConfigException;
 import io.muster.core.value.BadInputException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +40,12 @@ public final class Main {
         } catch (CommandException e) {
             System.err.println((e.getMessage() + "\n" + e.advice()).strip());
             return e.status();
-        } catch (LaunchException | ConfigException | BadInputException e) {
+        } catch (LaunchException | ClusterException | CloudException | ConfigException | BadInputException e) {
             return failure(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             return failure(describe(e));
+        } catch (UncheckedIOException e) {
+            return failure(describe(Objects.requireNonNull(e.getCause())));
         } catch (InterruptedException _) {
             return failure("Interrupted.");
         } catch (RuntimeException | LinkageError e) {
@@ -56,6 +65,9 @@ public final class Main {
         }
         if (words.getFirst().equals(NodeBoot.SUBCOMMAND) && rest.size() == NodeBoot.ARGUMENTS) {
             return new NodeBoot(rest).run();
+        }
+        if (words.getFirst().equals(HeadNode.SUBCOMMAND) && rest.size() == HeadNode.ARGUMENTS) {
+            return new HeadNode(rest).run();
         }
         Optional<String> help = Muster.helpFor(words);
         if (help.isPresent()) {
@@ -80,6 +92,7 @@ public final class Main {
                 yield 0;
             }
             case "import" -> Import.run(rest, System.out, System.err);
+            case "cluster" -> new ClusterCommand(Clusters.ofThisUser(), System.out, System.err).run(rest);
             case "run" -> Launcher.run(words);
             case "gpu" -> {
                 if (!rest.getFirst().equals("explain")) {

@@ -49,28 +49,32 @@ final class Packing implements BootServer.Packer {
     @Override
     public synchronized BootServer.Bundle bundle() throws IOException, InterruptedException {
         if (bundle == null) {
-            Path file = Files.createDirectories(folder).resolve("bundle.tar");
-            Path root = installation.folder();
-            var command = new ArrayList<>(
-                    List.of("tar", "--create", "--file", file.toString(), "--dereference", "--owner=0", "--group=0"));
-            command.addAll(
-                    List.of("--mode=u=rwX,go=rX", "--transform=s,^\\.,runtime,", "--directory", root.toString()));
-            command.add("libexec");
-            try (Stream<Path> files = Files.walk(root.resolve("lib"))) {
-                for (Path jar : files.filter(Files::isRegularFile).sorted().toList()) {
-                    if (isForNodes(jar)) {
-                        command.add(root.relativize(jar).toString());
-                    }
-                }
-            }
-            command.addAll(List.of("--directory", runtime(installation, folder).toString(), "."));
-            run(command);
-            bundle = new BootServer.Bundle(
-                    file,
-                    run(List.of("sha256sum", "--zero", file.toString())).substring(0, 64),
-                    run(List.of("uname", "-m")));
+            bundle = pack(false);
         }
         return bundle;
+    }
+
+    /** A head runs a controller, and so gets every library. */
+    BootServer.Bundle pack(boolean forHead) throws IOException, InterruptedException {
+        Path file = Files.createDirectories(folder).resolve("bundle.tar");
+        Path root = installation.folder();
+        var command = new ArrayList<>(
+                List.of("tar", "--create", "--file", file.toString(), "--dereference", "--owner=0", "--group=0"));
+        command.addAll(List.of("--mode=u=rwX,go=rX", "--transform=s,^\\.,runtime,", "--directory", root.toString()));
+        command.add("libexec");
+        try (Stream<Path> files = Files.walk(root.resolve("lib"))) {
+            for (Path jar : files.filter(Files::isRegularFile).sorted().toList()) {
+                if (forHead || isForNodes(jar)) {
+                    command.add(root.relativize(jar).toString());
+                }
+            }
+        }
+        command.addAll(List.of("--directory", runtime(installation, folder).toString(), "."));
+        run(command);
+        return new BootServer.Bundle(
+                file,
+                run(List.of("sha256sum", "--zero", file.toString())).substring(0, 64),
+                run(List.of("uname", "-m")));
     }
 
     /** It takes a while, so it is kept with the installation, for every cluster that may write there. */

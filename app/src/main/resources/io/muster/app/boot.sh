@@ -1,46 +1,12 @@
 # shellcheck shell=sh
 # Makes this machine or pod a node of a Muster cluster, and keeps it one. BootScript puts these variables in front:
 : "${cloud:?}" "${launch:?}" "${controllers:?}" "${port:?}" "${authority:?}" "${metadata:?}" "${patience:?}" "${shutdown:?}"
-# Kubernetes rewrites a doubled dollar sign in a pod's command, so there is none below.
+# It puts machine.sh there too.
+: "${home:?}" "${work:?}" "${installation:?}"
 
-set -uf
-umask 022
-PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:$PATH
-metadata=${MUSTER_METADATA:-$metadata}
-home=/var/lib/muster
-work=$home/boot
 log=$work/log
-installation=$home/installation
 instance=
 controller=${controllers%% *}
-
-say() { printf '%s %s\n' "$(date -u +%T)" "$*"; }
-
-die() {
-  printf 'muster: error: %s\n' "$*"
-  exit 1
-}
-
-muster() { "$installation/libexec/launch" "$installation/runtime/bin/java" "$@"; }
-
-ask_metadata() {
-  path=$1
-  shift
-  curl -fsS --noproxy '*' --max-time 10 --retry 10 --retry-delay 2 --retry-connrefused "$@" "$metadata$path"
-}
-
-identify() {
-  case $cloud in
-    ec2)
-      session=$(ask_metadata /latest/api/token -X PUT -H 'X-aws-ec2-metadata-token-ttl-seconds: 300') &&
-        ask_metadata /latest/meta-data/instance-id -H "X-aws-ec2-metadata-token: $session"
-      ;;
-    azure) ask_metadata '/metadata/instance/compute/name?api-version=2021-02-01&format=text' -H 'Metadata: true' ;;
-    *) printf %s "${MUSTER_INSTANCE:-$(uname -n)}" ;;
-  esac
-}
-
-transfer() { curl -sS --noproxy '*' --connect-timeout 5 --speed-limit 1 --speed-time 180 "$@"; }
 
 # call PAGE [OPTION...] prints the HTTP status. Only a server that the cluster's authority has certified is believed.
 call() {
@@ -77,19 +43,11 @@ fetch() {
   found=$(sha256sum <"$work/bundle" | cut -c1-64)
   [ "$found" = "$expected" ] ||
     die "Muster's digest is $found, not $expected, so nothing of it was run. Restart the controller to pack it again."
-  rm -rf "$work/unpacked"
-  { mkdir "$work/unpacked" && tar -xf "$work/bundle" -C "$work/unpacked"; } || die "Cannot unpack Muster in $home."
-  rm "$work/bundle"
-  lacking=$(set +f && ldd "$work"/unpacked/libexec/muster-* "$work/unpacked/runtime/bin/java" 2>&1 | grep -m 1 'not found')
-  [ -z "$lacking" ] || die "This image's C library is too old for Muster: $lacking"
-  mv "$work/unpacked" "$installation"
-  say "Starting Muster"
+  unpack
 }
 
 boot() {
-  for program in tar sha256sum; do
-    command -v $program >/dev/null || die "This image has no $program. Use one that has."
-  done
+  require_tools
   [ -d "$installation" ] || fetch
   muster boot "$home" "$cloud" "$launch" "$instance" "$metadata" "$controllers" "$port" "${MUSTER_PORT:-$port}" "$patience"
 }
@@ -118,32 +76,6 @@ fail() {
   insist failure --data-binary "@$work/report"
   leave 1
 }
-
-mkdir -p "$work" && chmod 700 "$work" || exit
-
-# A service outlives cloud-init, has cgroups of its own to hand out, and comes back after a reboot.
-if [ "$cloud" != kubernetes ] && [ -d /run/systemd/system ] && [ "${1-}" != service ]; then
-  cp "$0" "$work/script"
-  cat >/etc/systemd/system/muster.service <<UNIT
-[Unit]
-Description=Muster node
-Wants=network-online.target
-After=network-online.target
-
-[Service]
-ExecStart=/bin/sh $work/script service
-StandardOutput=journal+console
-Delegate=yes
-OOMPolicy=continue
-TasksMax=infinity
-LimitMEMLOCK=infinity
-LimitNOFILE=1048576
-
-[Install]
-WantedBy=multi-user.target
-UNIT
-  systemctl daemon-reload && systemctl enable --now --no-block muster.service && exit
-fi
 
 printf '%s\n' "$authority" >"$work/authority.crt"
 say "Booting for launch ${launch%.*}" >"$log"

@@ -153,7 +153,10 @@ final class CloudLoop {
         if (owner == null) {
             owner = new Owner(
                     state.settings().name(),
-                    HexFormat.of().formatHex(store.secret("cluster id").toArray(), 0, ID_BYTES));
+                    clouds.get()
+                            .assignedId()
+                            .orElseGet(() -> HexFormat.of()
+                                    .formatHex(store.secret("cluster id").toArray(), 0, ID_BYTES)));
         }
         return owner;
     }

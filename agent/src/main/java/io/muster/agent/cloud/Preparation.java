@@ -52,20 +52,21 @@ public final class Preparation {
         for (Mount mount : plan.settings().mounts()) {
             mount(mount);
         }
-        declareUsers();
+        declareUsers(false);
         hooks("onStart", plan.settings().onStart());
     }
 
     /** After the mounts, since the homes may be on one, and before the hooks that may name a user. */
-    private void declareUsers() throws IOException, BootException {
+    public void declareUsers(boolean head) throws IOException, BootException {
         try {
-            MachineLogins.takeCharge(folder, false).declare(plan.logins());
+            MachineLogins.takeCharge(folder, head).declare(plan.logins());
         } catch (BadInputException e) {
             throw new BootException(String.valueOf(e.getMessage()));
         }
     }
 
-    private void hooks(String key, List<String> scripts) throws IOException, InterruptedException, BootException {
+    /** {@code key} names them in a complaint. */
+    public void hooks(String key, List<String> scripts) throws IOException, InterruptedException, BootException {
         for (int number = 1; number <= scripts.size(); number++) {
             String text = scripts.get(number - 1);
             Path file = folder.resolve(key + "-" + number);
@@ -75,7 +76,7 @@ public final class Preparation {
         }
     }
 
-    private void mount(Mount mount) throws IOException, InterruptedException, BootException {
+    public void mount(Mount mount) throws IOException, InterruptedException, BootException {
         if (attempt(List.of("mountpoint", "-q", mount.path())).isEmpty()) {
             say(mount.path() + " is mounted already");
             return;
@@ -104,7 +105,8 @@ public final class Preparation {
                 .isEmpty();
     }
 
-    private void require(String what, List<String> command) throws IOException, InterruptedException, BootException {
+    /** Runs a command that must succeed within the time limit. */
+    public void require(String what, List<String> command) throws IOException, InterruptedException, BootException {
         say(what.replaceFirst(",$", ""));
         long start = Files.size(log);
         Optional<String> failure = attempt(command);

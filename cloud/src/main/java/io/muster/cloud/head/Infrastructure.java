@@ -11,7 +11,7 @@ import java.util.List;
  * whatever it must remember there. A failure is a {@code CloudException}.
  *
  * <p>A start runs {@link #foundations}, puts Muster in the {@link #depot}, runs {@link #headUp}, and sends the head its
- * configuration through the depot. An update runs the foundations of the new design and sends that. A stop ends the nodes
+ * configuration through the depot. An update runs the foundations and {@code headUp} of the new design, and sends that. A stop ends the nodes
  * and runs {@link #headDown}. A terminate runs {@link #headRemoval}, ends the nodes, and runs {@link #removal}.
  *
  * <p>The controller's nodes bear {@code Owner.ID_TAG} with the notebook's id, and it ends any other machine that does.
@@ -30,7 +30,7 @@ public interface Infrastructure extends AutoCloseable {
     /** Make the head if there is none and start it if it is stopped, with its disks attached. They wait until it runs. */
     List<Step> headUp(String userData);
 
-    /** For a disk, the head's device; for anything else, the source to mount. Asked only if the file has no source. */
+    /** For a disk, the names that its device may have on the head, apart by spaces; for anything else, the source to mount. Asked only if the file has no source. */
     String locate(Storage storage);
 
     /** Writes what has been made into the file that the head will run, such as each group's firewall and role. */

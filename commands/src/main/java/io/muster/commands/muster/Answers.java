@@ -8,10 +8,11 @@ import io.muster.core.api.Request;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What the subcommands of {@code muster} share in asking and printing. */
-final class Answers {
+public final class Answers {
     private Answers() {}
 
     /** Makes a request. No script parses these errors, so a refusal is printed with its fix, terminal or not. */
@@ -35,7 +36,17 @@ final class Answers {
         return rows.stream().map(row -> format.formatted(row.toArray()).strip()).collect(Collectors.joining("\n"));
     }
 
-    static String json(Object value) {
+    /** Nothing if there is no row. The headings are apart by spaces. */
+    public static String table(String headings, Stream<List<?>> rows) {
+        List<List<String>> cells = Stream.concat(Stream.of(List.of(headings.split(" "))), rows)
+                .map(row -> row.stream()
+                        .map(cell -> cell.toString().isEmpty() ? "-" : Texts.printable(cell.toString()))
+                        .toList())
+                .toList();
+        return cells.size() == 1 ? "" : table(cells);
+    }
+
+    public static String json(Object value) {
         return JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(value);
     }
 

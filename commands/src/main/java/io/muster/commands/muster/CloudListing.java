@@ -78,7 +78,7 @@ record CloudListing(List<GroupRow> groups, List<MachineRow> machines, List<Event
             return "The cluster has no elastic group. To add one, give an entry of 'nodes' in cluster.yaml the key 'elastic'.";
         }
         return Stream.of(
-                        table(
+                        Answers.table(
                                 "GROUP PROVIDER NODES KEEP UP BOOTING ENDING STATE",
                                 groups.stream()
                                         .map(group -> List.of(
@@ -93,7 +93,7 @@ record CloudListing(List<GroupRow> groups, List<MachineRow> machines, List<Event
                         Stream.concat(groups.stream().flatMap(CloudListing::notes), troubles.stream())
                                 .map(Texts::printable)
                                 .collect(Collectors.joining("\n")),
-                        table(
+                        Answers.table(
                                 "NODE STATE INSTANCE TYPE ZONE MARKET ADDRESS ASKED NOTE",
                                 machines.stream()
                                         .map(machine -> List.of(
@@ -106,7 +106,7 @@ record CloudListing(List<GroupRow> groups, List<MachineRow> machines, List<Event
                                                 machine.address,
                                                 times.format(machine.askedAt),
                                                 requireNonNullElse(machine.note, "")))),
-                        table(
+                        Answers.table(
                                 "TIME GROUP NODES EVENT DETAIL",
                                 events.stream()
                                         .map(event -> List.of(
@@ -123,15 +123,6 @@ record CloudListing(List<GroupRow> groups, List<MachineRow> machines, List<Event
         return Stream.concat(Stream.ofNullable(group.cause), group.resting.stream())
                 .distinct()
                 .map(note -> group.name + ": " + note);
-    }
-
-    private static String table(String headings, Stream<List<?>> rows) {
-        List<List<String>> cells = Stream.concat(Stream.of(List.of(headings.split(" "))), rows)
-                .map(row -> row.stream()
-                        .map(cell -> cell.toString().isEmpty() ? "-" : Texts.printable(cell.toString()))
-                        .toList())
-                .toList();
-        return cells.size() == 1 ? "" : Answers.table(cells);
     }
 
     private static GroupRow row(CloudView.GroupView group, List<Machine> machines) {

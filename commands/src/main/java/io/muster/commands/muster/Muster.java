@@ -30,6 +30,7 @@ public final class Muster implements Command {
               remove HOST     Remove a joined host, and revoke its certificate
               audit           List who changed what, when and by which way
               apply FILE      Show what a new cluster.yaml changes, and change it live
+              cluster         Create, start, stop and terminate whole clusters, in a cloud or emulated here
               import FILE     Turn a ParallelCluster, CycleCloud or Slurm configuration into cluster.yaml
               simulate TRACE  Replay past work through the scheduler, and compare its policies
 
@@ -90,7 +91,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, audit, apply, import and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, audit, apply, cluster, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }

@@ -1,5 +1,7 @@
 package io.muster.core.cloud;
 
+import java.util.Optional;
+
 /** What a controller is handed so that it can rent machines. */
 public interface Clouds {
     /** Called once for each venue, when it is first needed, and off the writer. */
@@ -11,4 +13,9 @@ public interface Clouds {
      * @param pass lets them in while they boot, and is of no use afterwards
      */
     Boot boot(Group group, String pass);
+
+    /** The {@link Owner#id} that whoever made the cluster has chosen, in place of the store's own. */
+    default Optional<String> assignedId() {
+        return Optional.empty();
+    }
 }

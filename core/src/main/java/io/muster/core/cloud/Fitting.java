@@ -54,7 +54,7 @@ public record Fitting(Map<String, NodeSpec> sizes, List<NodeSpec> lingering) {
     }
 
     /** What a job can count on, whichever of the types it gets. */
-    private static NodeSpec least(NodeSpec shape, List<MachineType> types) {
+    public static NodeSpec least(NodeSpec shape, List<MachineType> types) {
         MachineType fewest =
                 types.stream().min(Comparator.comparingInt(MachineType::cpus)).orElseThrow();
         long memory = types.stream()
