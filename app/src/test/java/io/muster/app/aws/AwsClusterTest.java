@@ -1,20 +1,17 @@
 package io.muster.app.aws;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.app.RealCluster;
 import io.muster.app.boot.TestMachines;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.Instance;
-import software.amazon.awssdk.services.ec2.model.InstanceAttributeName;
 import software.amazon.awssdk.services.ec2.model.InstanceStateName;
 
 /** Real daemons against moto. */
@@ -52,7 +49,7 @@ class AwsClusterTest {
         assertThat(cluster.output("squeue -h -o %t")).isEqualTo("CF");
         try (var machines = new TestMachines()) {
             machines.useImage("", Sandbox.variables());
-            machines.ec2(id, userDataOf(id));
+            machines.ec2(id, moto.userDataOf(id));
             moto.awaitLine("/muster/zero", "cpu1." + id + ".agent", "has started");
             moto.awaitLine("/muster/zero", "cpu1." + id + ".boot", "Fetching Muster");
             cluster.write("go", "");
@@ -96,13 +93,5 @@ class AwsClusterTest {
         return moto.ec2.describeInstances(all -> all.filters(ours)).reservations().stream()
                 .flatMap(reservation -> reservation.instances().stream())
                 .toList();
-    }
-
-    private String userDataOf(String id) {
-        String encoded = moto.ec2
-                .describeInstanceAttribute(ask -> ask.instanceId(id).attribute(InstanceAttributeName.USER_DATA))
-                .userData()
-                .value();
-        return new String(Base64.getDecoder().decode(encoded), UTF_8);
     }
 }

@@ -217,7 +217,7 @@ public final class FakeEc2 implements AutoCloseable {
         } catch (Refusal refusal) {
             witness.accept(call, refusal.code);
             status = refusal.status;
-            reply = refusal.xml();
+            reply = prices ? "{\"__type\":\"%s\"}".formatted(refusal.code) : refusal.xml();
         }
         try (exchange) {
             byte[] bytes = reply.getBytes(UTF_8);

@@ -1,23 +1,45 @@
 package io.muster.app.aws;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.app.RealCluster;
 import io.muster.app.TestServer;
 import io.muster.cloud.aws.AwsSession;
+import io.muster.cloud.aws.JsonService;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.services.cloudwatchlogs.CloudWatchLogsClient;
+import software.amazon.awssdk.services.cloudwatchlogs.model.LogGroup;
 import software.amazon.awssdk.services.cloudwatchlogs.model.OutputLogEvent;
 import software.amazon.awssdk.services.cloudwatchlogs.model.ResourceNotFoundException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Address;
+import software.amazon.awssdk.services.ec2.model.Filter;
+import software.amazon.awssdk.services.ec2.model.Instance;
+import software.amazon.awssdk.services.ec2.model.InstanceAttributeName;
+import software.amazon.awssdk.services.ec2.model.InstanceStateName;
+import software.amazon.awssdk.services.ec2.model.SecurityGroup;
+import software.amazon.awssdk.services.ec2.model.Snapshot;
+import software.amazon.awssdk.services.ec2.model.Volume;
+import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.iam.model.InstanceProfile;
+import software.amazon.awssdk.services.iam.model.Role;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.Bucket;
+import tools.jackson.databind.JsonNode;
 
 /** moto on loopback, and clients to look into it. It is slow to start, so all tests share one and keep to their own names. */
 final class Moto {
@@ -27,6 +49,10 @@ final class Moto {
     final String url;
     final Ec2Client ec2;
     final CloudWatchLogsClient logs;
+    final IamClient iam;
+    final S3Client s3;
+
+    private final AwsSession session;
 
     private Moto() throws Exception {
         var builder =
@@ -36,14 +62,17 @@ final class Moto {
         builder.environment().clear();
         builder.environment().putAll(Sandbox.variables());
         builder.environment().put("MOTO_AMIS_PATH", RealCluster.CHECKOUT + "/app/src/test/resources/moto/images.json");
+        builder.environment().put("MOTO_IAM_LOAD_MANAGED_POLICIES", "true");
         Process server = builder.redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
         Runtime.getRuntime().addShutdownHook(new Thread(server::destroyForcibly));
         url = await("moto to start", () -> addressIn(output, server));
-        var session = new AwsSession(Sandbox.access(url));
+        session = new AwsSession(Sandbox.access(url));
         ec2 = session.client(Ec2Client.builder());
         logs = session.client(CloudWatchLogsClient.builder());
+        iam = session.client(IamClient.builder());
+        s3 = session.client(S3Client.builder());
     }
 
     static synchronized Moto shared() throws Exception {
@@ -91,6 +120,62 @@ final class Moto {
         } catch (ResourceNotFoundException _) {
             return List.of();
         }
+    }
+
+    /** The instances that have a tag, and have not gone. */
+    List<Instance> instances(String tag, String value) {
+        Filter tagged = Filter.builder().name("tag:" + tag).values(value).build();
+        return ec2.describeInstances(all -> all.filters(tagged)).reservations().stream()
+                .flatMap(reservation -> reservation.instances().stream())
+                .filter(instance -> instance.state().name() != InstanceStateName.TERMINATED)
+                .toList();
+    }
+
+    String userDataOf(String id) {
+        String encoded = ec2.describeInstanceAttribute(
+                        ask -> ask.instanceId(id).attribute(InstanceAttributeName.USER_DATA))
+                .userData()
+                .value();
+        return new String(Base64.getDecoder().decode(encoded), UTF_8);
+    }
+
+    /** The id or name of every thing in the account, of each kind that a cluster may make, whatever its tags. */
+    List<String> inventory() {
+        JsonNode efs = service("elasticfilesystem").call(SdkHttpMethod.GET, "/2015-02-01/file-systems", null);
+        return Stream.of(
+                        ec2.describeInstances().reservations().stream()
+                                .flatMap(reservation -> reservation.instances().stream())
+                                .filter(instance -> instance.state().name() != InstanceStateName.TERMINATED)
+                                .map(Instance::instanceId),
+                        ec2.describeVolumes().volumes().stream().map(Volume::volumeId),
+                        ec2.describeSnapshots().snapshots().stream().map(Snapshot::snapshotId),
+                        ec2.describeSecurityGroups().securityGroups().stream().map(SecurityGroup::groupId),
+                        ec2.describeAddresses().addresses().stream().map(Address::allocationId),
+                        iam.listRoles().roles().stream().map(Role::arn),
+                        iam.listInstanceProfiles().instanceProfiles().stream().map(InstanceProfile::arn),
+                        s3.listBuckets().buckets().stream().map(Bucket::name),
+                        logs.describeLogGroups().logGroups().stream().map(LogGroup::logGroupName),
+                        Stream.concat(
+                                        efs.path("FileSystems").valueStream(),
+                                        lustres().valueStream())
+                                .map(system -> system.path("FileSystemId").asString()))
+                .flatMap(names -> names)
+                .toList();
+    }
+
+    /** What has been added since an inventory was taken. */
+    List<String> addedTo(List<String> before) {
+        return inventory().stream().filter(name -> !before.contains(name)).toList();
+    }
+
+    JsonNode lustres() {
+        return service("fsx")
+                .invoke("AWSSimbaAPIService_v20180301.DescribeFileSystems", Map.of())
+                .path("FileSystems");
+    }
+
+    private JsonService service(String name) {
+        return new JsonService(session, name, Sandbox.REGION, URI.create(url));
     }
 
     /** Null for none. */

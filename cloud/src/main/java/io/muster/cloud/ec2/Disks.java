@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.services.ec2.model.Filter;
 import software.amazon.awssdk.services.ec2.model.Instance;
-import software.amazon.awssdk.services.ec2.model.InstanceTypeHypervisor;
 import software.amazon.awssdk.services.ec2.model.ResourceType;
 import software.amazon.awssdk.services.ec2.model.Snapshot;
 import software.amazon.awssdk.services.ec2.model.SnapshotState;
@@ -80,21 +79,14 @@ record Disks(Estate estate, Subnets subnets) {
         }
     }
 
-    /** On Nitro the name that a disk was attached by means nothing, but its serial number is its id. */
-    String device(Storage storage, Instance head) {
+    /** On Nitro its serial number is its id, and on Xen it has nearly the name that it was attached by. */
+    String devices(Storage storage, Instance head) {
         Volume volume = require(storage);
-        boolean xen = estate
-                .ec2()
-                .ask(client ->
-                        client.describeInstanceTypes(ask -> ask.instanceTypesWithStrings(head.instanceTypeAsString())))
-                .instanceTypes()
-                .stream()
-                .anyMatch(type -> type.hypervisor() == InstanceTypeHypervisor.XEN);
-        return attachment(volume, head)
-                .filter(_ -> xen)
-                .map(link -> link.device().replace("/dev/sd", "/dev/xvd"))
-                .orElse("/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
-                        + volume.volumeId().replace("-", ""));
+        return "/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
+                + volume.volumeId().replace("-", "")
+                + attachment(volume, head)
+                        .map(link -> " " + link.device().replace("/dev/sd", "/dev/xvd"))
+                        .orElse("");
     }
 
     Optional<Volume> find(Storage storage) {

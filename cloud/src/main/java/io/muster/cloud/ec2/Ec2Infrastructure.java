@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.ec2.model.Instance;
 
 /** A whole cluster in one region of one account: which parts are made and removed, and in what order. */
 public final class Ec2Infrastructure implements Infrastructure {
@@ -53,14 +52,6 @@ public final class Ec2Infrastructure implements Infrastructure {
         parts.estate().design().storage().stream()
                 .filter(Storage::isNew)
                 .forEach(storage -> steps.add(step("Make storage " + storage.name(), () -> make(storage))));
-        if (!parts.estate().storage(Storage.Kind.DISK).isEmpty()) {
-            // An update may add a disk to a head that is there.
-            steps.add(step("Attach new disks", () -> {
-                for (Instance head : parts.head().find().stream().toList()) {
-                    parts.disks().attachAll(head);
-                }
-            }));
-        }
         return steps;
     }
 
@@ -89,7 +80,7 @@ public final class Ec2Infrastructure implements Infrastructure {
     @Override
     public String locate(Storage storage) {
         return ask(() -> switch (storage.kind()) {
-            case DISK -> parts.disks().device(storage, parts.head().require());
+            case DISK -> parts.disks().devices(storage, parts.head().require());
             case EFS -> parts.efs().source(storage);
             case LUSTRE, NFS -> parts.fsx().source(storage);
         });

@@ -3,8 +3,6 @@ package io.muster.cloud.ec2;
 import io.muster.core.cloud.Group;
 import io.muster.core.head.Draft;
 import io.muster.core.value.HostList;
-import io.muster.core.value.ShellWord;
-import java.net.URI;
 import java.util.List;
 
 /** Writes what has been made into the file that the head runs, in place of the wishes for it. */
@@ -25,12 +23,6 @@ record Resolution(Parts parts) {
         reachFromHead(file.child("head").child("ec2"), "EC2");
         if (parts.logs().settings().isPresent()) {
             reachFromHead(file.child("logs").child("cloudWatch"), "CLOUDWATCH_LOGS");
-        }
-        if (estate.settings().secureMetadata()) {
-            Draft boot = file.child("head").child("boot");
-            List<Object> hooks = boot.list("beforeMounts");
-            hooks.addFirst(metadataGuard(estate.design().head().boot().metadata()));
-            boot.set("beforeMounts", hooks);
         }
     }
 
@@ -54,21 +46,5 @@ record Resolution(Parts parts) {
         if (!access.has("endpoint")) {
             parts.estate().session().chosenEndpoint(service).ifPresent(url -> access.set("endpoint", url));
         }
-    }
-
-    /**
-     * Whoever can ask the head's metadata service has its role, which launches machines and writes its configuration. So
-     * only system accounts and the image's own user, who has sudo, get a route there. A service that the environment
-     * names is a stand-in, on a network that may not be the machine's own.
-     */
-    private static String metadataGuard(String metadata) {
-        String host = URI.create(metadata).getHost();
-        String rule = "priority 100 to %s uidrange 1001-4294967294 prohibit"
-                .formatted(ShellWord.quote(host.replaceAll("[\\[\\]]", "")));
-        String ip = host.startsWith("[") ? "ip -6" : "ip";
-        return """
-                [ -z "${MUSTER_METADATA-}" ] || exit 0
-                %1$s rule del %2$s 2>/dev/null || true
-                %1$s rule add %2$s""".formatted(ip, rule);
     }
 }
