@@ -5,6 +5,7 @@ import io.muster.app.clusters.ClusterException;
 import io.muster.app.clusters.Clusters;
 import io.muster.app.clusters.HeadNode;
 import io.muster.cloud.CloudException;
+import io.muster.cloud.aws.S3Get;
 import io.muster.commands.gpu.Explain;
 import io.muster.commands.muster.Muster;
 import io.muster.commands.shell.CommandException;
@@ -68,6 +69,10 @@ public final class Main {
         }
         if (words.getFirst().equals(HeadNode.SUBCOMMAND) && rest.size() == HeadNode.ARGUMENTS) {
             return new HeadNode(rest).run();
+        }
+        if (words.getFirst().equals("s3-get") && rest.size() == 2) {
+            S3Get.fetch(rest.getFirst(), Path.of(rest.getLast()));
+            return 0;
         }
         Optional<String> help = Muster.helpFor(words);
         if (help.isPresent()) {

@@ -24,6 +24,7 @@ final class Packing implements BootServer.Packer {
     /** Libraries that only a controller loads, by their packages. One that is not listed merely travels for nothing. */
     private static final List<String> CONTROLLERS_OWN = List.of(
             "software/amazon/awssdk/services/ec2/",
+            "software/amazon/awssdk/services/iam/",
             "com/azure/",
             "com/microsoft/",
             "reactor/",

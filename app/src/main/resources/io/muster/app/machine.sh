@@ -18,7 +18,9 @@ die() {
   exit 1
 }
 
-muster() { "$installation/libexec/launch" "$installation/runtime/bin/java" "$@"; }
+# Hooks use it too, to fetch their scripts from S3.
+export MUSTER_PROGRAM="$installation/libexec/launch $installation/runtime/bin/java"
+muster() { $MUSTER_PROGRAM "$@"; }
 
 ask_metadata() {
   path=$1

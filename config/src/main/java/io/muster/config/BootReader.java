@@ -65,7 +65,7 @@ final class BootReader {
                 .matching(
                         "https?://\\S+|s3://[a-z0-9.-]+/.+", "a script's address, which begins with https:// or s3://");
         String fetch = url.startsWith("s3:")
-                ? "\"$MUSTER_S3_GET\" %s \"$script\""
+                ? "$MUSTER_PROGRAM s3-get %s \"$script\""
                 : "curl -fsSL --globoff --retry 5 -o \"$script\" %s";
         String arguments = keys.find("args").map(Value::oneOrMore).orElse(List.of()).stream()
                 .map(word ->

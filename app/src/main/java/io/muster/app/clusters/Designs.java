@@ -57,7 +57,8 @@ final class Designs {
     }
 
     private static List<Object> machineOf(Head head) {
-        return List.of(head.place(), head.port(), head.types(), head.zone(), head.rootVolume(), head.tags());
+        Object place = head.place() instanceof Head.InEc2(var ec2) ? ec2.fixed() : head.place();
+        return List.of(place, head.port(), head.types(), head.zone(), head.rootVolume(), head.tags());
     }
 
     private static boolean isSame(Storage one, Storage other) {

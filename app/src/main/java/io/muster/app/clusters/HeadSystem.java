@@ -8,6 +8,7 @@ import io.muster.app.ThisMuster;
 import io.muster.core.cloud.BootSettings;
 import io.muster.core.cloud.Mount;
 import io.muster.core.head.Design;
+import io.muster.core.head.Head;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.MemorySize;
 import io.muster.protocol.BootService;
@@ -60,7 +61,8 @@ final class HeadSystem {
         BootSettings boot = design.head().boot();
         boolean booting = Files.notExists(HOOKS_HAVE_RUN);
         if (booting) {
-            if (metadata.equals(BootSettings.DEFAULT.metadata())) {
+            boolean open = design.head().place() instanceof Head.InEc2(var ec2) && !ec2.secureMetadata();
+            if (!open && metadata.equals(BootSettings.DEFAULT.metadata())) {
                 task(
                         "Closing the metadata service to users",
                         "guard",

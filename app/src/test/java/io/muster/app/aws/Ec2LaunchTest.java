@@ -96,6 +96,14 @@ class Ec2LaunchTest {
     }
 
     @Test
+    void aRootVolumeGrowsToHoldTheImageWithDrivers() {
+        Call call = launch(group("types: p5.48xlarge, rootVolume: {size: 4G}", "detailedMonitoring: true"));
+
+        assertThat(call.get("BlockDeviceMapping.1.Ebs.VolumeSize")).isEqualTo("8");
+        assertThat(call.get("Monitoring.Enabled")).isEqualTo("true");
+    }
+
+    @Test
     void everyCardOfAnEfaInstanceGetsAnInterfaceAndOnlyTheFirstAnAddress() {
         Call call =
                 launch(group("types: p5.48xlarge, zones: subnet-0000000a", "efa: true, securityGroups: sg-0000000a"));

@@ -45,7 +45,7 @@ record Blueprint(Group group, Map<String, InstanceTypeInfo> types, Image image, 
         group.types().forEach(name -> checkType(name, types.get(name), template));
         boolean drivers = template.efa() || types.values().stream().anyMatch(type -> gpusOf(type) != null);
         Image image = Images.find(ec2, template, ARCHITECTURE, drivers);
-        checkImage(image, group);
+        checkImage(image, group, drivers && template.image().isEmpty());
         return new Blueprint(group, types, image, zonesOf(ec2, group));
     }
 
@@ -108,14 +108,15 @@ record Blueprint(Group group, Map<String, InstanceTypeInfo> types, Image image, 
         }
     }
 
-    private static void checkImage(Image image, Group group) {
+    /** An image that Muster chose for its drivers is larger than the file's author can know, so the volume grows. */
+    private static void checkImage(Image image, Group group, boolean forDrivers) {
         if (image.architecture() != ARCHITECTURE) {
             throw new Unfit("Image %s is not for %s, as the controller is. Give another as ec2.image."
                     .formatted(image.imageId(), ARCHITECTURE));
         }
         int least = rootSizeOf(image);
         int size = group.rootVolume().gibibytes();
-        if (size > 0 && size < least) {
+        if (size > 0 && size < least && !forDrivers) {
             throw new Unfit("Image %s does not fit in %dG. Raise rootVolume.size to at least %dG."
                     .formatted(image.imageId(), size, least));
         }

@@ -31,6 +31,17 @@ public record Ec2Head(
         String iamPrefix) {
     public static final String NEW_ADDRESS = "new";
 
+    /** Without what an update can change: who may log in, what its role may do, and what is kept. */
+    public Ec2Head fixed() {
+        return Ec2HeadBuilder.builder(this)
+                .machine(machine.withPermissions(
+                        new Ec2Permissions(machine.permissions().role(), List.of(), List.of())))
+                .sshFrom(List.of())
+                .keepRootVolume(false)
+                .keepLogs(false)
+                .build();
+    }
+
     /** With every default. */
     public static Ec2Head in(AwsAccess access) {
         return new Ec2Head(
