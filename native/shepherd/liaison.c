@@ -41,6 +41,16 @@ static void steer(struct attempt *attempt, struct message *message) {
     }
 }
 
+static struct record measure_all(const struct attempt *attempt) {
+    struct record record = {0};
+    if (attempt->open) {
+        record.script = getpid();
+        meter_read_all(&attempt->meter, &record);
+    }
+    record_seal(&record);
+    return record;
+}
+
 static void obey(const struct liaison *liaison, struct attempt *attempt, struct message *message) {
     if (message->kind == MESSAGE_STEER) {
         steer(attempt, message);
@@ -52,7 +62,7 @@ static void obey(const struct liaison *liaison, struct attempt *attempt, struct 
     } else if (message->kind == MESSAGE_GO) {
         attempt->go = true;
     } else if (message->kind == MESSAGE_MEASURE) {
-        struct record measured = attempt_measure(attempt);
+        struct record measured = message_number(message) ? measure_all(attempt) : attempt_measure(attempt);
         measured.news = NEWS_MEASURED;
         tell(liaison, &measured);
     }

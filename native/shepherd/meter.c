@@ -64,3 +64,15 @@ int64_t meter_read(const struct meter *meter, bool with_living, struct record *r
         larger(cgroup_peak_memory(meter->cgroup), larger(meter->peak_memory, record->resident_memory));
     return meter->oom_kills + cgroup_oom_kills(meter->cgroup);
 }
+
+void meter_read_all(const struct meter *meter, struct record *record) {
+    const struct cgroup *job = &meter->steps->launch->cgroup;
+    struct consumption living = processes_consumption((struct selection){0});
+    struct rusage reaped = {0};
+    getrusage(RUSAGE_CHILDREN, &reaped);
+    record->user_cpu_ms = living.user_cpu_ms + to_milliseconds(reaped.ru_utime);
+    record->system_cpu_ms = living.system_cpu_ms + to_milliseconds(reaped.ru_stime);
+    record->resident_memory = job->version == 0
+                                  ? processes_memory_selected(steps_selection(meter->steps, true), false).total
+                                  : cgroup_resident_memory(job);
+}

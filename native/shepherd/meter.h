@@ -24,3 +24,6 @@ bool meter_poll(struct meter *meter);
 
 /* Fills in the record's usage; looking at living processes is slow, so it is a choice. Gives the kills for memory. */
 int64_t meter_read(const struct meter *meter, bool with_living, struct record *record);
+
+/* Fills in the CPU time so far and the memory now, of the script and all steps together. */
+void meter_read_all(const struct meter *meter, struct record *record);

@@ -203,6 +203,6 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
 
     private void heartbeat() {
         NodeLoad load = Machine.load();
-        nodes.values().forEach(served -> served.node().heartbeat(load));
+        nodes.values().forEach(served -> served.node().heartbeat(load, List.of()));
     }
 }

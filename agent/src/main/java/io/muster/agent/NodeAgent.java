@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.muster.agent.gpu.GpuKeeper;
 import io.muster.core.api.Settings;
+import io.muster.core.catalog.UseReading;
 import io.muster.core.cloud.Interruption;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Report;
@@ -109,8 +110,8 @@ final class NodeAgent {
         steps.connected(null);
     }
 
-    synchronized void heartbeat(NodeLoad load) {
-        tell(new Notice.Heartbeat(load));
+    synchronized void heartbeat(NodeLoad load, List<UseReading> readings) {
+        tell(new Notice.Heartbeat(load, readings));
     }
 
     synchronized void interrupt(Interruption notice) {

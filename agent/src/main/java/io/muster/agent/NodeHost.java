@@ -2,6 +2,7 @@ package io.muster.agent;
 
 import io.muster.agent.gpu.NodeGpus;
 import io.muster.agent.gpu.Toolbox;
+import io.muster.core.catalog.UseReading;
 import io.muster.core.node.Endpoint;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.user.UserDirectory;
@@ -54,6 +55,7 @@ final class NodeHost implements AutoCloseable {
                 new Forker(shepherd, spool.forkerSocket()),
                 new LaunchDescriber(commands, users),
                 workers);
+        workers.execute(this::sampleUse);
     }
 
     NodeHost(AgentOptions options, Spool spool, Confinement confinement, UserDirectory users) throws IOException {
@@ -126,6 +128,26 @@ final class NodeHost implements AutoCloseable {
             node.gpus().forget();
             shared.cpus().declare(name, 0);
         }
+    }
+
+    private void sampleUse() {
+        try {
+            while (true) {
+                Thread.sleep(UseSampler.SHORTEST);
+                for (Served node : served()) {
+                    List<UseReading> readings = node.launcher().readUse();
+                    if (!readings.isEmpty()) {
+                        node.agent().heartbeat(Machine.load(), readings);
+                    }
+                }
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized List<Served> served() {
+        return List.copyOf(nodes.values());
     }
 
     @Override

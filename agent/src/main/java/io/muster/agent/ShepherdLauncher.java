@@ -2,6 +2,7 @@ package io.muster.agent;
 
 import io.muster.agent.gpu.GpuLease;
 import io.muster.agent.gpu.NodeGpus;
+import io.muster.core.catalog.UseReading;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.SignalTarget;
 import io.muster.core.node.NodeSpec;
@@ -30,13 +31,20 @@ final class ShepherdLauncher implements Launcher {
     private final NodeSpool spool;
     private final Shared shared;
     private final NodeGpus gpus;
+    private final UseSampler sampler;
     private volatile NodeSpec node;
 
     ShepherdLauncher(NodeSpec node, NodeSpool spool, Shared shared, NodeGpus gpus) {
         this.gpus = gpus;
+        sampler = new UseSampler(gpus::useNow);
         this.node = node;
         this.spool = spool;
         this.shared = shared;
+    }
+
+    /** May block. */
+    List<UseReading> readUse() {
+        return sampler.read();
     }
 
     /** For later launches. */
@@ -53,6 +61,7 @@ final class ShepherdLauncher implements Launcher {
         GpuLease lease = gpus.lease(launch, held.gpus());
         Room room = Room.of(launch, node, cpus, shared.confinement(), lease.cudaNames());
         ShepherdLink link = link(folder, room.announces(), lease, news);
+        sampler.follow(folder.attempt(), link, true);
         link.launch(
                 () -> {
                     lease.awaitGate();
@@ -83,6 +92,7 @@ final class ShepherdLauncher implements Launcher {
             link.markOver();
         } else {
             room.ifPresent(found -> shared.cpus().hold(holder(folder), found.cpus()));
+            sampler.follow(attempt, link, false);
             link.adopt();
         }
         return new Taken(
@@ -112,6 +122,7 @@ final class ShepherdLauncher implements Launcher {
     private ShepherdLink link(AttemptFolder folder, boolean announces, GpuLease lease, Consumer<Notice> news) {
         Consumer<Notice> freeingCpus = notice -> {
             if (notice instanceof Notice.Finished) {
+                sampler.forget(folder.attempt());
                 shared.cpus().release(holder(folder));
             }
             news.accept(lease.amend(notice));

@@ -131,13 +131,22 @@ final class ShepherdLink implements Launcher.Shepherd {
     }
 
     Optional<PartUsage> measure() {
+        return measure(false);
+    }
+
+    /** The script and all steps as one task. A shepherd of an earlier build measures only the script. */
+    Optional<PartUsage> measureAll() {
+        return measure(true);
+    }
+
+    private Optional<PartUsage> measure(boolean withSteps) {
         var measurement = new CompletableFuture<Optional<PartUsage>>();
         synchronized (this) {
             if (connection == null) {
                 return Optional.empty();
             }
             measurements.add(measurement);
-            write(new Message(Message.Kind.MEASURE));
+            write(new Message(Message.Kind.MEASURE).flag(withSteps));
         }
         return measurement
                 .completeOnTimeout(Optional.empty(), LONGEST_MEASUREMENT.toMillis(), TimeUnit.MILLISECONDS)

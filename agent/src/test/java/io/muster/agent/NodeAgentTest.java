@@ -103,7 +103,7 @@ class NodeAgentTest {
         node.obey(LAUNCH);
         node.disconnected();
         launcher.end(ATTEMPT);
-        node.heartbeat(LOAD);
+        node.heartbeat(LOAD, List.of());
 
         assertThat(heard).isEmpty();
         assertThat(hello().finished()).containsExactly(FINISHED);

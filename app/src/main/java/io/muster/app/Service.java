@@ -102,7 +102,14 @@ final class Service {
                 layout.joining(),
                 () -> controller.about().settings().portal());
         keep(Portal.start(
-                new Backend(controller, controller.logins(), users, InstantSource.system(), address, home.shepherd()),
+                new Backend(
+                        controller,
+                        controller.logins(),
+                        controller.catalog(),
+                        users,
+                        InstantSource.system(),
+                        address,
+                        home.shepherd()),
                 new InetSocketAddress(
                         InetAddress.ofLiteral(layout.settings().portal().listen()), ports.first())));
         Command commands = Readiness.answering(() -> Readiness.ofController(controller), Commands.DISPATCH);

@@ -27,12 +27,14 @@ public final class AgentSessions {
     private static final Logger LOG = LoggerFactory.getLogger(AgentSessions.class);
 
     private final Writer writer;
+    private final UseLog use;
     private final Consumer<Consumer<Dispatcher>> dispatch;
     private final Map<String, Session> current = new ConcurrentHashMap<>();
     private final Map<String, NodeLoad> loads = new ConcurrentHashMap<>();
 
-    AgentSessions(Writer writer, Consumer<Consumer<Dispatcher>> dispatch) {
+    AgentSessions(Writer writer, UseLog use, Consumer<Consumer<Dispatcher>> dispatch) {
         this.writer = writer;
+        this.use = use;
         this.dispatch = dispatch;
     }
 
@@ -70,7 +72,10 @@ public final class AgentSessions {
                     var _ = writer.record(tx -> GpuReports.take(tx, node, gpus)).thenRun(() -> answer(gpus));
                 }
                 case Notice.Interrupted(var notified) -> record(tx -> Interruptions.noticed(tx, node, notified));
-                case Notice.Heartbeat(var load) -> loads.put(node, load);
+                case Notice.Heartbeat(var load, var readings) -> {
+                    loads.put(node, load);
+                    use.take(node, readings);
+                }
             }
         }
 

@@ -28,6 +28,7 @@ import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
+import io.muster.core.catalog.JobCatalog;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -115,6 +116,8 @@ public final class Controller implements Cluster, AutoCloseable {
     private final Administration administration;
     private final CloudLoop cloud;
     private final Seals seals;
+    private final UseLog use;
+    private final Catalog catalog;
     private final StoredLogins logins;
     private final Holders holders;
     private final Tokens tokens;
@@ -151,7 +154,14 @@ public final class Controller implements Cluster, AutoCloseable {
                         engine.clock(),
                         engine.errands(channel.name())))
                 .toList();
-        agents = new AgentSessions(writer, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
+        use = new UseLog(writer, store.listings(), engine.clock());
+        catalog = new Catalog(
+                writer::state,
+                store.listings(),
+                use,
+                engine.clock(),
+                jobs -> views(writer.state(), scheduling.plan(), jobs));
+        agents = new AgentSessions(writer, use, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
         hosts = new HostSessions(this, writer, premises);
         cloud = new CloudLoop(writer, store, seals, engine, premises::clouds);
         logins = new StoredLogins(store, writer, engine.clock(), premises);
@@ -186,6 +196,10 @@ public final class Controller implements Cluster, AutoCloseable {
 
     public MachineDoor machines() {
         return new MachineDoor(writer, seals, engine.clock());
+    }
+
+    public JobCatalog catalog() {
+        return catalog;
     }
 
     public PortalLogins logins() {
@@ -545,6 +559,7 @@ public final class Controller implements Cluster, AutoCloseable {
 
     private void tick() {
         writer.retry();
+        use.tick();
         cloud.poke();
         scheduling.poke();
         couriers.forEach(Courier::tick);

@@ -1,5 +1,6 @@
 package io.muster.protocol;
 
+import io.muster.core.catalog.UseReading;
 import io.muster.core.cloud.Interruption;
 import io.muster.core.gpu.GpuNotice;
 import io.muster.core.gpu.GpuUse;
@@ -73,5 +74,6 @@ public sealed interface Notice {
     /** The node's cloud will take its machine away. Repeated after every hello. */
     record Interrupted(Interruption interruption) implements Notice {}
 
-    record Heartbeat(NodeLoad load) implements Notice {}
+    /** Sent regularly, and whenever there are readings. One that is lost is not repeated. */
+    record Heartbeat(NodeLoad load, List<UseReading> readings) implements Notice {}
 }

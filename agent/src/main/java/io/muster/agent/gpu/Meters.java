@@ -30,6 +30,7 @@ final class Meters {
     /** The attempt that is running on each GPU. */
     private final Map<Integer, Attempt> users = new HashMap<>();
 
+    private final Map<Integer, Devices.Load> latest = new HashMap<>();
     private int rounds;
 
     Meters(Path folder) {
@@ -39,6 +40,15 @@ final class Meters {
 
     synchronized void start(Attempt attempt, IndexSet gpus) {
         gpus.stream().forEach(gpu -> users.put(gpu, attempt));
+        gpus.stream().forEach(latest::remove);
+    }
+
+    synchronized Optional<GpuUse> latest(Attempt attempt) {
+        return latest.entrySet().stream()
+                .filter(gpu -> attempt.equals(users.get(gpu.getKey())))
+                .map(Map.Entry::getValue)
+                .map(load -> new GpuUse(1, load.percent(), load.memory(), load.memory()))
+                .reduce(GpuUse::plus);
     }
 
     void sample(List<Gpu> gpus, Devices devices) throws InterruptedException {
@@ -79,6 +89,7 @@ final class Meters {
                     .filter(tally -> tally.attempt().equals(attempt) && tally.gpu() == gpu.index())
                     .findFirst()
                     .orElse(new Tally(attempt, gpu.index(), 0, 0, 0));
+            latest.put(gpu.index(), load);
             tallies.remove(before);
             tallies.add(before.plus(load));
         }

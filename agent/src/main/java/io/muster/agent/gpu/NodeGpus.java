@@ -6,6 +6,7 @@ import io.muster.core.api.Settings;
 import io.muster.core.gpu.GpuHealth;
 import io.muster.core.gpu.GpuNotice;
 import io.muster.core.gpu.GpuOrder;
+import io.muster.core.gpu.GpuUse;
 import io.muster.core.job.Attempt;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.IndexSet;
@@ -113,6 +114,11 @@ public final class NodeGpus implements GpuKeeper, AutoCloseable {
                 last.report(),
                 last.fault(),
                 node.meters().stop(last.attempt()).orElse(null));
+    }
+
+    /** By the latest sample of each of its GPUs. */
+    public Optional<GpuUse> useNow(Attempt attempt) {
+        return node.meters().latest(attempt);
     }
 
     public void forget(Attempt attempt) {

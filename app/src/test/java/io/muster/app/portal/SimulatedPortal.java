@@ -10,6 +10,7 @@ import io.muster.core.api.Cluster;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.catalog.JobCatalog;
 import io.muster.core.user.Caller;
 import io.muster.portal.Portal;
 import io.muster.portal.web.Address;
@@ -38,6 +39,7 @@ public final class SimulatedPortal implements AutoCloseable {
         backend = new Backend(
                 current(Cluster.class, cluster::controller),
                 current(PortalLogins.class, () -> cluster.controller().logins()),
+                current(JobCatalog.class, () -> cluster.controller().catalog()),
                 new PretendUsers(),
                 cluster::now,
                 new Loopback(),

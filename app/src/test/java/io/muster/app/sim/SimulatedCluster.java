@@ -1,6 +1,7 @@
 package io.muster.app.sim;
 
 import io.muster.controller.Controller;
+import io.muster.controller.store.Listings;
 import io.muster.controller.store.Outgoing;
 import io.muster.controller.store.SqlStore;
 import io.muster.controller.store.Store;
@@ -312,6 +313,11 @@ public final class SimulatedCluster implements AutoCloseable {
         @Override
         public List<AuditEntry> audit(AuditQuery query) {
             return store.audit(query);
+        }
+
+        @Override
+        public Listings listings() {
+            return store.listings();
         }
 
         @Override

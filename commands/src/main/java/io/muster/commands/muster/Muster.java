@@ -20,6 +20,7 @@ public final class Muster implements Command {
               down            End a cluster's running jobs and its daemons, and keep its data
               run SCRIPT      Submit a script, follow its output, and exit with its status
               why JOB         Say why a job waits or how it ended, and what to do about it
+              login           Print a link that logs you in to the portal
 
               gpu             List, check and release GPUs, and explain saved diagnostics
               cloud           List elastic groups and their machines, and pause or resume them
@@ -41,6 +42,7 @@ public final class Muster implements Command {
     private static final Map<String, Command> SUBCOMMANDS = Map.ofEntries(
             Map.entry("run", new RunCommand()),
             Map.entry("why", new WhyCommand()),
+            Map.entry("login", new LoginCommand()),
             Map.entry("gpu", new GpuCommand()),
             Map.entry("cloud", new CloudCommand()),
             Map.entry("cost", new CostCommand()),
@@ -51,6 +53,7 @@ public final class Muster implements Command {
             Map.entry("apply", new ApplyCommand()));
     private static final Map<String, OptionTable<?>> OPTIONS = Map.ofEntries(
             Map.entry("why", WhyCommand.OPTIONS),
+            Map.entry("login", LoginCommand.OPTIONS),
             Map.entry("cloud", CloudCommand.OPTIONS),
             Map.entry("cost", CostCommand.OPTIONS),
             Map.entry("token", TokenCommand.OPTIONS),
@@ -91,7 +94,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, gpu, cloud, cost, token, join, hosts, remove, audit, apply, cluster, import and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, apply, cluster, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }

@@ -43,6 +43,8 @@ final class Database implements AutoCloseable {
         try {
             Flyway.configure()
                     .dataSource(source)
+                    // A document as JSON, for which another database may need a cast.
+                    .placeholders(Map.of("doc", "doc"))
                     .ignoreMigrationPatterns(new String[0])
                     .load()
                     .migrate();

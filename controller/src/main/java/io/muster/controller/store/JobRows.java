@@ -3,6 +3,7 @@ package io.muster.controller.store;
 import io.muster.controller.store.Database.Session;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
+import io.muster.core.catalog.JobSearch;
 import io.muster.core.job.ArrayPart;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
@@ -21,10 +22,11 @@ import java.util.function.Consumer;
 
 /** The {@code job} table. */
 final class JobRows {
-    private static final long NOT_ENDED = Long.MAX_VALUE;
-    private static final int FOLDED = Integer.MAX_VALUE;
+    static final long NOT_ENDED = Long.MAX_VALUE;
+    private static final int LONGEST_SEARCHED = 200;
+    static final int FOLDED = Integer.MAX_VALUE;
     private static final String KEYS = "SELECT lead_id, task, id, attempt FROM job WHERE ";
-    private static final String LATEST =
+    static final String LATEST =
             " AND NOT EXISTS (SELECT 1 FROM job later WHERE later.id = job.id AND later.attempt > job.attempt)";
     private static final Comparator<Key> ORDER = Comparator.comparingLong(Key::lead)
             .thenComparingInt(Key::task)
@@ -37,19 +39,33 @@ final class JobRows {
     record Key(long lead, int task, long id, int attempt) {}
 
     static void write(Session session, Job job) throws SQLException {
-        ArrayPart part = job.array();
         session.update(
                 """
-                INSERT INTO job (id, attempt, lead_id, task, user_id, queued_at, ended_at, doc) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (id, attempt) DO UPDATE SET task = excluded.task, ended_at = excluded.ended_at, doc = excluded.doc""",
+                INSERT INTO job (id, attempt, lead_id, task, user_id, queued_at, ended_at, doc, status, partition_name, name)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (id, attempt) DO UPDATE SET task = excluded.task, ended_at = excluded.ended_at, doc = excluded.doc,
+                    status = excluded.status, partition_name = excluded.partition_name, name = excluded.name""",
                 job.id().number(),
                 job.restarts(),
                 job.leadId().number(),
-                part == null ? 0 : part.folded() ? FOLDED : part.tasks().first(),
+                taskOf(job),
                 job.origin().user().id(),
                 job.queuedAt().toEpochMilli(),
                 job.state() instanceof JobState.Ended end ? end.at().toEpochMilli() : NOT_ENDED,
-                Docs.of(job));
+                Docs.of(job),
+                job.status().name(),
+                JobSearch.partitionsOf(job).stream().findFirst().orElse(""),
+                searched(JobSearch.nameOf(job)));
+    }
+
+    static int taskOf(Job job) {
+        ArrayPart part = job.array();
+        return part == null ? 0 : part.folded() ? FOLDED : part.tasks().first();
+    }
+
+    /** The part of a name that is searched. */
+    static String searched(String name) {
+        return name.substring(0, Math.min(name.length(), LONGEST_SEARCHED));
     }
 
     static void unfinished(Session session, Consumer<Job> each) throws SQLException {

@@ -165,6 +165,11 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public Listings listings() {
+        return new SqlListings(database);
+    }
+
+    @Override
     public Bytes secret(String name) {
         return database.write(session -> {
             var found = new ArrayList<Bytes>();
@@ -232,6 +237,7 @@ public final class SqlStore implements Store {
                 case Change.Alerted(var alert, var channels) -> OutboxRows.add(session, channels, alert);
                 case Change.OfSession ofSession -> SessionRows.write(session, ofSession);
                 case Change.Audited(var entry) -> AuditRows.write(session, entry);
+                case Change.OfUse use -> SqlListings.write(session, use);
                 case Change.Tried tried -> OutboxRows.update(session, tried);
                 case Change.Signalled _, Change.StepSignalled _ -> {}
             }
@@ -239,6 +245,7 @@ public final class SqlStore implements Store {
         for (Job job : jobs.values()) {
             JobRows.write(session, job);
         }
+        SqlListings.writeLinks(session, changes);
         for (Change.OfMeter meter : meters.values()) {
             MeterRows.write(session, meter);
         }

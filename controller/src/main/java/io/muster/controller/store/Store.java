@@ -69,6 +69,8 @@ public interface Store extends AutoCloseable {
 
     List<AuditEntry> audit(AuditQuery query);
 
+    Listings listings();
+
     /** A random key, made when it is first asked for and the same ever after. */
     Bytes secret(String name);
 

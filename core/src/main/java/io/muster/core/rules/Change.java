@@ -6,12 +6,14 @@ import io.muster.core.account.Revision;
 import io.muster.core.api.Alert;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.audit.AuditEntry;
+import io.muster.core.catalog.UsePoint;
 import io.muster.core.cloud.CloudChange;
 import io.muster.core.forecast.Habit;
 import io.muster.core.gpu.GpuChange;
 import io.muster.core.host.Host;
 import io.muster.core.host.Invitation;
 import io.muster.core.job.Announcement;
+import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobEvent;
 import io.muster.core.job.Payload;
@@ -85,6 +87,9 @@ public sealed interface Change {
 
     /** A session of the portal has begun or ended. */
     record OfSession(PortalLogins.Session session, boolean open) implements Change {}
+
+    /** All that is known so far of an attempt's use over time. */
+    record OfUse(Attempt attempt, List<UsePoint> points) implements Change {}
 
     record OfStep(Step step) implements Change {}
 

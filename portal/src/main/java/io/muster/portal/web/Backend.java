@@ -3,6 +3,7 @@ package io.muster.portal.web;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.api.PortalSettings;
+import io.muster.core.catalog.JobCatalog;
 import io.muster.core.user.UserDirectory;
 import io.muster.portal.access.FileAccess;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.time.InstantSource;
 public record Backend(
         Cluster cluster,
         PortalLogins logins,
+        JobCatalog catalog,
         UserDirectory users,
         InstantSource clock,
         Address address,

@@ -1,0 +1,29 @@
+package io.muster.controller.store;
+
+import io.muster.core.catalog.JobCatalog;
+import io.muster.core.catalog.JobSearch;
+import io.muster.core.catalog.UsePoint;
+import io.muster.core.job.Attempt;
+import io.muster.core.job.Job;
+import io.muster.core.job.JobId;
+import io.muster.core.job.Status;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the store knows for a {@link JobCatalog}, whose methods say what these give. */
+public interface Listings {
+    List<Job> ended(JobSearch search, JobCatalog.@Nullable Cursor after, int most);
+
+    List<Job> tasks(JobId lead, @Nullable Status status, JobCatalog.@Nullable Cursor after, int most);
+
+    Map<Status, Long> tally(JobId lead);
+
+    List<JobCatalog.Link> links(JobId lead, int most);
+
+    List<UsePoint> use(Attempt attempt);
+
+    static JobCatalog.Cursor placeAmongTasks(Job job) {
+        return new JobCatalog.Cursor(JobRows.taskOf(job), job.id().number());
+    }
+}
