@@ -1,6 +1,8 @@
 package io.muster.portal;
 
+import io.muster.portal.api.ApiRoutes;
 import io.muster.portal.login.LoginPages;
+import io.muster.portal.slurmrest.SlurmRoutes;
 import io.muster.portal.web.Assets;
 import io.muster.portal.web.Backend;
 import io.muster.portal.web.BrowserDoor;
@@ -29,6 +31,8 @@ public final class Portal implements AutoCloseable {
         var routes = new Routes(new BrowserDoor(backend));
         Assets.addTo(routes);
         LoginPages.addTo(routes);
+        SlurmRoutes.addTo(routes, backend);
+        ApiRoutes.addTo(routes, backend);
         return routes;
     }
 

@@ -18,8 +18,13 @@ class RouteWalkTest extends PortalTest {
     private static final String SECRET = "alices-secret";
 
     /** All that a stranger may ask for. */
-    private static final Set<String> OPEN =
-            Set.of("GET /assets/{name}", "GET /login", "GET /login/{ticket}", "GET /oidc/start", "GET /oidc/callback");
+    private static final Set<String> OPEN = Set.of(
+            "GET /assets/{name}",
+            "GET /health",
+            "GET /login",
+            "GET /login/{ticket}",
+            "GET /oidc/start",
+            "GET /oidc/callback");
 
     /** What changes something, and yet is a viewer's to do. */
     private static final Set<String> OWN_LOGIN = Set.of("POST /logout", "POST /account/end");

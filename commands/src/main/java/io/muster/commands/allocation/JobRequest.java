@@ -160,7 +160,7 @@ public final class JobRequest {
                     shell.users().group(group).orElseThrow(() -> unknown(options, "gid", "group " + group)),
                     owner.groups());
         }
-        return owner.equals(shell.caller()) ? null : owner;
+        return owner.by(shell.caller().way()).equals(shell.caller()) ? null : owner;
     }
 
     private static CommandException unknown(JobOptions options, String option, String what) {

@@ -25,14 +25,15 @@ public final class Envelope {
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build();
 
-    private final Doc meta;
+    private final Doc meta = new Doc();
     private final List<Doc> errors = new ArrayList<>();
     private final List<Doc> warnings = new ArrayList<>();
 
+    private Envelope() {}
+
     private Envelope(Cluster cluster, Caller caller, Version version) {
         List<String> release = List.of(OptionTable.SLURM_VERSION.split("\\."));
-        meta = new Doc()
-                .blank("plugin.type plugin.name client.source")
+        meta.blank("plugin.type plugin.name client.source")
                 .text("plugin.data_parser", "data_parser/" + version.name())
                 .text("plugin.accounting_storage", "accounting_storage/slurmdbd")
                 .text("client.user", caller.user().name())
@@ -58,6 +59,11 @@ public final class Envelope {
                 .text("plugin.name", "Slurm OpenAPI " + daemon)
                 .text("client.source", source);
         return envelope;
+    }
+
+    /** One that says nothing about the cluster. */
+    public static Envelope bare() {
+        return new Envelope();
     }
 
     /** Prints a command's answer. */
