@@ -37,9 +37,6 @@ final class NodeReader {
             new Key<>("features", (to, value) -> to.features(value.names())),
             new Key<>("weight", (to, value) -> to.weight(value.number(0, Integer.MAX_VALUE))));
 
-    /** What is left to say of a node that detects its own hardware. */
-    private static final Set<String> JOINED_KEYS = Set.of("features", "weight", "gres");
-
     /** A machine other than this one, of which nothing has been said. */
     private static final NodeSpec UNKNOWN = NodeSpec.of("", 1, new MemorySize(1));
 
@@ -164,12 +161,6 @@ final class NodeReader {
             throw group.require("provider")
                     .error("'%s' is not supported by this version of Muster. Write %s or joined."
                             .formatted(provider, String.join(", ", GroupReader.CLOUDS.keySet())));
-        }
-        for (Key<NodeSpecBuilder> key : KEYS) {
-            Optional<Value> given = group.find(key.name());
-            if (given.isPresent() && !JOINED_KEYS.contains(key.name())) {
-                throw given.get().error("A node that joins detects this by itself. Leave the key out.");
-            }
         }
         return provider;
     }
