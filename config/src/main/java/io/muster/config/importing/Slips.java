@@ -1,5 +1,6 @@
 package io.muster.config.importing;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -9,12 +10,20 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Slips {
     private Slips() {}
 
+    /** A slip is one letter that is wrong, missing or extra, or two that have changed places. */
     public static Optional<String> meant(String word, Collection<String> known) {
         return known.stream()
-                .filter(each -> each.length() > 3
-                        && new LevenshteinDistance(each.length() > 6 ? 2 : 1)
-                                        .apply(each.toLowerCase(Locale.ROOT), word.toLowerCase(Locale.ROOT))
-                                > 0)
+                .filter(each ->
+                        each.length() > 3 && isSlip(each.toLowerCase(Locale.ROOT), word.toLowerCase(Locale.ROOT)))
                 .findFirst();
+    }
+
+    private static boolean isSlip(String right, String written) {
+        int distance = new LevenshteinDistance(2).apply(right, written);
+        return distance == 1
+                || (distance == 2
+                        && Arrays.equals(
+                                right.chars().sorted().toArray(),
+                                written.chars().sorted().toArray()));
     }
 }

@@ -39,7 +39,8 @@ final class ClusterSettings {
                 "SchedulerParameters",
                 setting -> setting.parts().forEach(part -> given.check(part, _ -> schedulerParameter(setting, part))));
         hooks(cluster.section("hooks"));
-        given.carry("Licenses", cluster, "licenses", setting -> counts(Counts.parse(setting.value())));
+        given.carry(
+                "Licenses", cluster, "licenses", setting -> counts(Counts.parse(String.join(",", setting.words()))));
         Tree policy = cluster.section("policy");
         given.with("AccountingStorageEnforce", setting -> enforce(setting, policy));
         priority(policy);

@@ -167,7 +167,7 @@ final class ConfLines {
         }
         try {
             Path path = located(Path.of(named), from);
-            for (Path file : named.matches(".*[*?][^/]*") ? matching(path, from) : List.of(path)) {
+            for (Path file : isPattern(path) ? matching(path, from) : List.of(path)) {
                 Path whole = Path.of(from.file())
                         .resolveSibling(file)
                         .toAbsolutePath()
@@ -208,7 +208,11 @@ final class ConfLines {
     }
 
     private static boolean isThere(Path path) {
-        return Files.exists(String.valueOf(path.getFileName()).matches(".*[*?].*") ? path.resolveSibling(".") : path);
+        return Files.exists(isPattern(path) ? path.resolveSibling(".") : path);
+    }
+
+    private static boolean isPattern(Path path) {
+        return String.valueOf(path.getFileName()).chars().anyMatch(each -> each == '*' || each == '?');
     }
 
     private List<Path> matching(Path pattern, Place from) throws IOException {

@@ -10,9 +10,10 @@ final class Hosts {
     private long left = 2_000_000;
 
     List<String> expand(String list) {
-        spend(0);
+        // A list that is refused may have been expanded far before that, so each pays a deposit.
+        spend(MOST_IN_ONE);
         List<String> names = HostList.expand(list);
-        spend(names.size());
+        spend(names.size() - MOST_IN_ONE);
         if (names.size() > MOST_IN_ONE) {
             throw new BadInputException("That stands for over %d names. Use smaller ranges.".formatted(MOST_IN_ONE));
         }

@@ -88,12 +88,12 @@ final class NodeShape {
         var gpus = new ArrayList<Gpus>();
         given.with("Gres", setting -> {
             Counts own = Counts.NONE;
-            for (String item :
-                    List.of(setting.value().replaceAll("\\([^()]*+\\)", "").split(","))) {
+            // What stands in brackets, as in gpu:4(S:0,1), is the sockets that scontrol shows.
+            for (String item : new Setting(
+                            setting.key(), setting.value().replaceAll("\\([^()]*+\\)", ""), setting.place())
+                    .words()) {
                 Matcher gres = GRES.matcher(item);
-                if (item.isEmpty()) {
-                    continue;
-                }
+
                 if (!gres.matches()) {
                     throw setting.wrong("resources like gpu:4 or gpu:a100:4");
                 }

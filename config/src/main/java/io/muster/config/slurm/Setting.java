@@ -10,6 +10,8 @@ import java.util.Locale;
 
 /** One {@code Key=value} of Slurm's. Its readers throw {@link BadInputException}. */
 public record Setting(String key, String value, Place place) {
+    private static final int MOST_WORDS = 2000;
+
     boolean isCalled(String name) {
         return key.equalsIgnoreCase(name);
     }
@@ -56,6 +58,9 @@ public record Setting(String key, String value, Place place) {
     }
 
     List<String> words() {
+        if (value.chars().filter(each -> each == ',').count() >= MOST_WORDS) {
+            throw new BadInputException("The list has over %d items. Write a shorter one.".formatted(MOST_WORDS));
+        }
         return Arrays.stream(value.split(","))
                 .map(String::strip)
                 .filter(word -> !word.isEmpty())

@@ -84,6 +84,11 @@ public final class SlurmImporter implements Importer {
                 .forEach(file ->
                         conversion.notCarried(new Place(file.toString(), 0), "", "Muster has nothing like this file."));
         checkPartitions(conversion);
+        if (SlurmSettings.entries(conversion, "nodes").isEmpty()) {
+            conversion.cluster().section("hosts").put("listen", "all");
+            conversion.warning(
+                    source.whole(), "", "No node is declared. Hosts can still join, by lines from muster token.");
+        }
     }
 
     /** Further SlurmctldHost lines name backups, and do not replace the first. */
