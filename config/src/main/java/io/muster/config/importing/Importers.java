@@ -5,6 +5,7 @@ import io.muster.config.ConfigException;
 import io.muster.config.Machine;
 import io.muster.config.YamlFile;
 import io.muster.config.cyclecloud.CycleCloudImporter;
+import io.muster.config.parallelcluster.ParallelClusterImporter;
 import io.muster.config.slurm.SlurmImporter;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.MemorySize;
@@ -23,7 +24,8 @@ public final class Importers {
     public static final String OWN_FORMAT = "cluster.yaml";
 
     /** The first that recognises a file gets it. */
-    private static final List<Importer> ALL = List.of(new CycleCloudImporter(), new SlurmImporter());
+    private static final List<Importer> ALL =
+            List.of(ParallelClusterImporter.LENIENT, new CycleCloudImporter(), new SlurmImporter());
 
     /** An importer states the size of each local node. */
     private static final Machine ANY_MACHINE = new Machine(NodeSpec.of("localhost", 1, new MemorySize(1024)));
