@@ -35,7 +35,8 @@ record Resolution(Draft file, List<Mailbox.Disk> disks) {
             exported.add(mount(Storage.Kind.NFS, head + ":" + HOMES, HOMES, List.of()));
         }
         cloud.resolve(file);
-        file.child("hosts").keys().putIfAbsent("listen", "all");
+        // A head of a cloud that is emulated on loopback stays there.
+        file.child("hosts").keys().putIfAbsent("listen", head.startsWith("127.") ? head : "all");
         addMounts(file.child("head"), served);
         exported.addAll(served);
         for (Draft entry : file.items("nodes")) {
