@@ -1,6 +1,8 @@
 package io.muster.app;
 
 import io.muster.agent.Hardware;
+import io.muster.app.clusters.Emulation;
+import io.muster.app.clusters.Recipe;
 import io.muster.commands.option.CommandLine;
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
@@ -11,7 +13,6 @@ import io.muster.config.importing.Finding;
 import io.muster.config.importing.ImportOptions;
 import io.muster.config.importing.Imported;
 import io.muster.config.importing.Importers;
-import io.muster.config.importing.ParameterFile;
 import io.muster.config.importing.Source;
 import io.muster.core.value.BadInputException;
 import java.io.IOException;
@@ -43,18 +44,23 @@ final class Import {
                             Import::parameter),
                     Option.of(
                             "-p, --parameters=FILE",
-                            "More of them, as JSON or Java properties; -P goes before these",
+                            "More of them, as JSON, YAML or lines of NAME=VALUE; -P wins",
                             (to, value) -> to.parameterFile = value),
                     Option.of(
                             "-c, --cluster=NAME",
                             "Which of a template's clusters to take; without it, the first",
-                            (to, value) -> to.cluster = value)));
+                            (to, value) -> to.cluster = value),
+                    Option.of(
+                            "--emulate",
+                            "Make every node local, at its size and with simulated GPUs, for muster up --config",
+                            (to, _) -> to.emulate = true)));
 
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private String name = "";
     private String region = "";
     private String parameterFile = "";
     private String cluster = "";
+    private boolean emulate;
 
     private Import() {}
 
@@ -81,7 +87,7 @@ final class Import {
     private int print(Source source, PrintStream out, PrintStream err) throws IOException {
         var values = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
         if (!parameterFile.isEmpty()) {
-            values.putAll(ParameterFile.read(Source.read(LaunchOptions.path(parameterFile))));
+            values.putAll(Recipe.parametersIn(LaunchOptions.path(parameterFile)));
         }
         values.putAll(parameters);
         Imported imported = Importers.convert(source, new ImportOptions(name, region, values, cluster));
@@ -97,7 +103,13 @@ final class Import {
             throw new LaunchException("This %s has %d mistake%s, so nothing is imported."
                     .formatted(imported.format(), errors.size(), errors.size() == 1 ? "" : "s"));
         }
-        out.writeBytes(imported.yaml().getBytes(StandardCharsets.UTF_8));
+        byte[] yaml = imported.yaml().getBytes(StandardCharsets.UTF_8);
+        if (emulate) {
+            Emulation emulation = Emulation.of(source.name(), yaml);
+            emulation.omissions().forEach(omission -> err.println(Texts.printable(omission)));
+            yaml = ClusterFile.print(emulation.file());
+        }
+        out.writeBytes(yaml);
         if (out.checkError()) {
             throw new LaunchException("The result could not be written. Check the disk, or the pipe.");
         }

@@ -129,8 +129,9 @@ public final class ClusterCommand {
                     "Name the cluster, and a template or a file, as in: muster cluster create demo slurm");
         }
         Recipe.Made made = make(
-                new Recipe(source, options.region, options.parametersOver(Map.of())),
-                name.isEmpty() ? options.name : name);
+                new Recipe(source, options.region, options.parametersOver(Map.of()), options.cluster),
+                name.isEmpty() ? options.name : name,
+                options.emulate);
         ClusterRecord cluster = clusters.create(made.name(), made.submission(), options.emulate);
         out.printf(
                 "Cluster %s is created, to run %s.%s%n",
@@ -153,8 +154,10 @@ public final class ClusterCommand {
         var recipe = new Recipe(
                 chosen,
                 options.region.isEmpty() ? same.map(Recipe::region).orElse("") : options.region,
-                options.parametersOver(same.map(Recipe::parameters).orElse(Map.of())));
-        Submission submission = make(recipe, name).submission();
+                options.parametersOver(same.map(Recipe::parameters).orElse(Map.of())),
+                same.map(Recipe::cluster).orElse(""));
+        Submission submission =
+                make(recipe, name, clusters.status(name).cluster().emulated()).submission();
         if (options.detach) {
             clusters.updateInBackground(name, submission);
             conclude(name);
@@ -166,8 +169,8 @@ public final class ClusterCommand {
         }
     }
 
-    private Recipe.Made make(Recipe recipe, String name) throws IOException {
-        Recipe.Made made = recipe.make(name);
+    private Recipe.Made make(Recipe recipe, String name, boolean emulated) throws IOException {
+        Recipe.Made made = recipe.make(name, emulated);
         made.notes().forEach(note -> err.println(Texts.printable(note)));
         return made;
     }

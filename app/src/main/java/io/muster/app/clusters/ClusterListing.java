@@ -6,6 +6,9 @@ import io.muster.cloud.head.LogStream;
 import io.muster.cloud.head.Member;
 import io.muster.commands.muster.Answers;
 import io.muster.commands.text.Texts;
+import io.muster.config.importing.ImportOptions;
+import io.muster.config.importing.Importers;
+import io.muster.config.importing.Source;
 import io.muster.core.value.ShellWord;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -153,7 +156,7 @@ record ClusterListing(Clusters clusters, boolean json) {
                 : events.stream().map(event -> Texts.printable(event.message())).collect(Collectors.joining("\n"));
     }
 
-    String templates(String word, String provider) {
+    String templates(String word, String provider) throws IOException {
         if (word.isEmpty()) {
             return json
                     ? Answers.json(Stream.of(BuiltIn.values())
@@ -162,6 +165,25 @@ record ClusterListing(Clusters clusters, boolean json) {
                     : Answers.table(
                             "TEMPLATE FOR",
                             Stream.of(BuiltIn.values()).map(each -> List.of(each.word(), each.purpose())));
+        }
+        if (BuiltIn.named(word).isEmpty() && Recipe.isSource(word)) {
+            List<io.muster.config.importing.Parameter> asked =
+                    Importers.parameters(Source.read(Path.of(word)), ImportOptions.NONE);
+            return json
+                    ? Answers.json(asked)
+                    : Answers.table(
+                            "PARAMETER DEFAULT MEANING",
+                            asked.stream()
+                                    .map(each -> Stream.of(
+                                                    each.name(),
+                                                    each.required()
+                                                                    && each.defaultValue()
+                                                                            .isEmpty()
+                                                            ? "required"
+                                                            : each.defaultValue(),
+                                                    each.description().isEmpty() ? each.label() : each.description())
+                                            .map(Texts::printable)
+                                            .toList()));
         }
         List<BuiltIn.Parameter> parameters = BuiltIn.named(word)
                 .orElseThrow(() ->

@@ -72,6 +72,10 @@ final class ClusterOptions {
                                             "--emulate",
                                             "It is to run on this machine, with nodes of the same sizes and simulated GPUs",
                                             (to, _) -> to.emulate = true),
+                                    Option.of(
+                                            "-c, --cluster=NAME",
+                                            "Which of a CycleCloud template's clusters to take",
+                                            (to, value) -> to.cluster = value),
                                     Option.of("--start", "Start it too", (to, _) -> to.start = true))),
                     action(
                             "start",
@@ -137,7 +141,7 @@ final class ClusterOptions {
                             "templates",
                             0,
                             1,
-                            "[TEMPLATE]\nLists the built-in templates, or the parameters of one. Give -P provider=ec2 for that cloud's.",
+                            "[TEMPLATE]\nLists the built-in templates, or the parameters of one or of a file. Give -P provider=ec2 for that cloud's.",
                             List.of(PARAMETER, JSON)),
                     action(
                             "connect",
@@ -160,6 +164,7 @@ final class ClusterOptions {
     String name = "";
     String source = "";
     String region = "";
+    String cluster = "";
     String user = "";
     boolean json;
     boolean detach;

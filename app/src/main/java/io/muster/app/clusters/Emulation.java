@@ -1,5 +1,6 @@
 package io.muster.app.clusters;
 
+import io.muster.config.ClusterFile;
 import io.muster.core.cloud.Fitting;
 import io.muster.core.cloud.Group;
 import io.muster.core.cloud.MachineType;
@@ -8,6 +9,7 @@ import io.muster.core.head.Draft;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.HostList;
 import io.muster.core.value.MemorySize;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -19,8 +21,14 @@ import java.util.Map;
  *
  * @param omissions what it does without, as sentences
  */
-record Emulation(Draft file, List<String> omissions) {
+public record Emulation(Draft file, List<String> omissions) {
     private static final String BOOT_DELAY = "2s";
+
+    /** Of a {@code cluster.yaml} that is in no registry. */
+    public static Emulation of(String source, byte[] yaml) throws IOException {
+        Draft file = ClusterFile.draft(source, yaml);
+        return of(file, Designs.of(file));
+    }
 
     /** The design is the file's, which is changed. */
     static Emulation of(Draft file, Design design) {
@@ -50,8 +58,10 @@ record Emulation(Draft file, List<String> omissions) {
         for (Draft entry : file.items("nodes")) {
             String provider = entry.text("provider").orElse("local").toLowerCase(Locale.ROOT);
             if (provider.equals("joined")) {
-                emulation.omit("the true size of %s; each has this machine's"
-                        .formatted(String.join(",", entry.words("names"))));
+                if (!entry.has("cpus")) {
+                    emulation.omit("the true size of %s; each has this machine's"
+                            .formatted(String.join(",", entry.words("names"))));
+                }
             } else if (!provider.equals("local") || entry.has("elastic")) {
                 emulation.localise(entry, groups.next());
             }

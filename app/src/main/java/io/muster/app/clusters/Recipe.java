@@ -26,11 +26,17 @@ import java.util.stream.Collectors;
  *
  * @param source a built-in template's name, or a file in any format that can be imported
  * @param region for a file that names none, or empty
+ * @param cluster which of a template's clusters to take, or empty
  */
-public record Recipe(String source, String region, Map<String, String> parameters) {
+public record Recipe(String source, String region, Map<String, String> parameters, String cluster) {
     private static final String SOURCE = "recipe.source";
     private static final String REGION = "recipe.region";
+    private static final String CLUSTER = "recipe.cluster";
     private static final String PARAMETER = "recipe.parameter.";
+
+    public Recipe(String source, String region, Map<String, String> parameters) {
+        this(source, region, parameters, "");
+    }
 
     /**
      * The outcome of a recipe.
@@ -47,7 +53,8 @@ public record Recipe(String source, String region, Map<String, String> parameter
                 .filter(label -> label.startsWith(PARAMETER))
                 .forEach(label -> parameters.put(label.substring(PARAMETER.length()), labels.get(label)));
         return Optional.ofNullable(labels.get(SOURCE))
-                .map(source -> new Recipe(source, labels.getOrDefault(REGION, ""), parameters));
+                .map(source -> new Recipe(
+                        source, labels.getOrDefault(REGION, ""), parameters, labels.getOrDefault(CLUSTER, "")));
     }
 
     static boolean isSource(String word) {
@@ -90,6 +97,11 @@ public record Recipe(String source, String region, Map<String, String> parameter
 
     /** {@code name} is empty to leave it to the file. */
     public Made make(String name) throws IOException {
+        return make(name, false);
+    }
+
+    /** A cluster that is {@code emulated} can do without a template's required parameters. */
+    public Made make(String name, boolean emulated) throws IOException {
         Optional<BuiltIn> builtIn = BuiltIn.named(source);
         if (builtIn.isPresent()) {
             var all = new TreeMap<>(parameters);
@@ -107,7 +119,7 @@ public record Recipe(String source, String region, Map<String, String> parameter
             throw ClusterException.refused("There is no file %s. Name one, or a built-in template: slurm, pbs or gpu."
                     .formatted(Texts.printable(source)));
         }
-        Imported imported = Importers.convert(Source.read(file), new ImportOptions(name, region, parameters));
+        Imported imported = Importers.convert(Source.read(file), new ImportOptions(name, region, parameters, cluster));
         boolean own = imported.format().equals(Importers.OWN_FORMAT);
         if (own && !(parameters.isEmpty() && region.isEmpty())) {
             throw ClusterException.refused(
@@ -115,7 +127,7 @@ public record Recipe(String source, String region, Map<String, String> parameter
         }
         var submission = new Submission(
                 own ? source : source + ", as imported",
-                imported.soundYaml(),
+                emulated ? imported.yamlToEmulate() : imported.soundYaml(),
                 labels(file.toAbsolutePath().toString()));
         String named = Designs.check(submission).name();
         return new Made(
@@ -126,6 +138,9 @@ public record Recipe(String source, String region, Map<String, String> parameter
 
     private Map<String, String> labels(String lasting) {
         var labels = new TreeMap<>(Map.of(SOURCE, lasting, REGION, region));
+        if (!cluster.isEmpty()) {
+            labels.put(CLUSTER, cluster);
+        }
         parameters.forEach((name, value) -> labels.put(PARAMETER + name, value));
         return labels;
     }

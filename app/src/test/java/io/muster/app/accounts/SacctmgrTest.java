@@ -118,6 +118,36 @@ class SacctmgrTest extends AccountsTest {
         assertThat(refusal(cluster.as("root"), "load tree.cfg")).contains("line(3)", "MaxJbos");
     }
 
+    @Test
+    void aDumpOfSlurmsLoadsAndListsWhatMusterLacks() {
+        cluster.files().put("site.cfg", Bytes.ofUtf8("""
+                # Cluster - 'cluster_name':MaxNodesPerJob=50
+                QOS - 'long':Description='a week':Flags='DenyOnLimit,NoReserve':MaxWallDurationPerJob=10080:MaxTRESPerUser=cpu=64:PreemptMode='cluster'
+                Cluster - 'local':Fairshare=1:QOS='normal'
+                Parent - 'root'
+                User - 'root':DefaultAccount='root':AdminLevel='Administrator':Fairshare=1
+                Account - 'geo':Description='rocks: old':Organization='earth':Fairshare=10:GrpTRES=cpu=100,mem=512000:MaxJobsAccrue=5:QOS='+long'
+                Parent - 'geo'
+                User - 'dora':DefaultAccount='geo':Coordinator='geo':DefaultWCKey='x':Fairshare=2147483647:MaxWallDurationPerJob=240
+                """));
+
+        assertThat(cluster.as("root").run("sacctmgr -i load site.cfg").out())
+                .contains(
+                        "Not carried over",
+                        "line 2: Flags=NoReserve",
+                        "line 6: MaxJobsAccrue=5",
+                        "line 8: DefaultWCKey='x'");
+        assertThat(list("assoc user=dora format=Account,Share,MaxWall,QOS"))
+                .contains("geo|parent|04:00:00|long,normal");
+    }
+
+    @Test
+    void allOfADumpsMistakesAreReportedAtOnce() {
+        cluster.files()
+                .put("tree.cfg", Bytes.ofUtf8("Account - a:QOS='+gold,+silver'\nAccount - b:MaxJobs=x\nUsr - carol\n"));
+        assertThat(refusal(cluster.as("root"), "load tree.cfg")).contains("line(2)", "line(3)", "add qos gold,silver");
+    }
+
     private void furnish() {
         manage(
                 "add qos gold UsageFactor=0 GraceTime=20 Flags=NoDecay MaxTRESPU=mem=2G Preempt=normal",

@@ -13,6 +13,7 @@ import io.muster.core.account.Revision;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +22,8 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code sacctmgr load}: adds what Slurm's flat file has and sets what it says, all of it or none. */
@@ -33,11 +36,19 @@ final class Load {
     /** A colon ends an option unless it is in quotes, in a time, or before a type of GPU. */
     private static final Pattern OPTION = Pattern.compile("(?i)(?:" + QUOTED + "|gres/gpu:|:(?=\\d)|[^:])++");
 
+    /** What Slurm's dumps hold and Muster has no place for. It is listed, since nobody should have to edit each line. */
+    private static final Pattern LACKING = Pattern.compile(
+            "(?i)(DefaultWCKey|WCKeys?|\\w*Accrue\\w*|MinPrio\\w*|LimitFactor|UsageThreshold|Comment|Classification)\\s*=.*");
+
+    private static final int MOST_PROBLEMS = 50;
+
     private final Session session;
     private final Draft draft;
     private final boolean anyCluster;
     private final List<Map.Entry<String, String>> coordinators = new ArrayList<>();
+    private final List<String> leftOut = new ArrayList<>();
     private String parent = Account.ROOT;
+    private int lineNumber;
 
     private Load(Session session, Draft draft, boolean anyCluster) {
         this.session = session;
@@ -86,7 +97,9 @@ final class Load {
 
     private void load(String path, List<String> lines) {
         boolean any = false;
-        for (int at = 0; at < lines.size(); at++) {
+        var problems = new ArrayList<String>();
+        for (int at = 0; at < lines.size() && problems.size() < MOST_PROBLEMS; at++) {
+            lineNumber = at + 1;
             String line = BEFORE_COMMENT
                     .matcher(lines.get(at))
                     .results()
@@ -100,14 +113,13 @@ final class Load {
                     load(line);
                 }
             } catch (BadInputException | CommandException e) {
-                throw Session.failure(
-                        " Problem with line(%d) of %s, so nothing was loaded: %s"
-                                .formatted(
-                                        at + 1,
-                                        path,
-                                        String.valueOf(e.getMessage()).strip()),
-                        "");
+                problems.add(" Problem with line(%d) of %s, so nothing was loaded: %s"
+                        .formatted(at + 1, path, String.valueOf(e.getMessage()).strip()));
             }
+        }
+        missingQos().ifPresent(problems::add);
+        if (!problems.isEmpty()) {
+            throw Session.failure(String.join("\n", problems), "");
         }
         if (!any) {
             throw Session.failure(" %s has no accounts or users.".formatted(path), "");
@@ -118,6 +130,43 @@ final class Load {
         draft.say(" Adding...", subjects(revisions, each -> each.before() == null));
         draft.say(" Modifying...", subjects(revisions, each -> each.before() != null && each.after() != null));
         draft.say(" Deleting...", subjects(revisions, each -> each.after() == null));
+        draft.say(" Not carried over...", leftOut);
+    }
+
+    /** Before Slurm 23.11 a dump names QOS and does not describe them. */
+    private Optional<String> missingQos() {
+        String missing = draft.tree().associations().values().stream()
+                .flatMap(each -> Stream.concat(each.qos().stream(), Stream.ofNullable(each.defaultQos())))
+                .map(name -> name.replaceFirst("^[+-]", ""))
+                .filter(name -> !name.isEmpty() && !draft.tree().qos().containsKey(name))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(","));
+        return missing.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        " The file names QOS that do not exist, so nothing was loaded. Add them, with their limits: sacctmgr add qos "
+                                + missing);
+    }
+
+    /** The option, or as much of it as Muster has. */
+    private Stream<String> carried(String option) {
+        if (LACKING.matcher(option.strip()).matches()) {
+            leftOut.add("line %d: %s".formatted(lineNumber, option.strip()));
+            return Stream.empty();
+        }
+        if (!option.strip().matches("(?i)Flags=.*")) {
+            return Stream.of(option);
+        }
+        var kept = new ArrayList<String>();
+        for (String flag : Clause.of(option).items()) {
+            if (Arrays.stream(Qos.Flag.values()).anyMatch(known -> known.text().equalsIgnoreCase(flag))) {
+                kept.add(flag);
+            } else {
+                leftOut.add("line %d: Flags=%s".formatted(lineNumber, flag));
+            }
+        }
+        return kept.isEmpty() ? Stream.empty() : Stream.of("Flags=" + String.join(",", kept));
     }
 
     private void load(String line) {
@@ -132,7 +181,8 @@ final class Load {
             throw new BadInputException("A line starts with Cluster, Parent, Account, User or QOS, a dash and a name.");
         }
         String name = Clause.of(words.getFirst()).toString();
-        Clauses options = Clauses.of(words, 1);
+        Clauses options =
+                Clauses.of(words.stream().skip(1).flatMap(this::carried).toList(), 0);
         switch (form.group(1).toLowerCase(Locale.ROOT)) {
             case "cluster" -> cluster(name, options);
             case "parent" -> parent = draft.account(Names.lower(name)).name();

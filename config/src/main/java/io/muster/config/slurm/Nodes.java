@@ -170,7 +170,7 @@ final class Nodes {
                 conversion.warning(
                         first.place(),
                         "NodeName",
-                        "Each node appears once its host has joined, by a line from muster token. To try them all on this machine, use --emulate.");
+                        "Each node appears once its host has joined, by a line from muster token. To try them all on this machine, give --emulate to muster import or muster cluster create.");
             case CLOUD ->
                 conversion.warning(
                         first.place(),

@@ -13,7 +13,6 @@ import io.muster.config.importing.ImportOptions;
 import io.muster.config.importing.Importers;
 import io.muster.config.importing.Outcome;
 import io.muster.config.importing.Parameter;
-import io.muster.config.importing.ParameterFile;
 import io.muster.config.importing.Source;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -139,20 +138,14 @@ class CycleCloudImporterTest {
     }
 
     @Test
-    void takesParametersFromJsonOrProperties() {
-        Outcome json = convert(LAB, ParameterFile.read(new Source("p.json", """
-                {"Filer": "10.0.0.4", "Cores": 16, "Sizes": ["Standard_F4s_v2", "Standard_F8s_v2"], "Subnet": null}""")));
-        Outcome properties = convert(
-                LAB,
-                ParameterFile.read(new Source(
-                        "p.properties",
-                        "\uFEFFfiler = 10.0.0.4 \r\nCores=16\r\nSizes=Standard_F4s_v2, Standard_F8s_v2")));
+    void givenParametersReplaceDefaults() {
+        Outcome result =
+                convert(LAB, Map.of("filer", "10.0.0.4", "Cores", "16", "Sizes", "Standard_F4s_v2, Standard_F8s_v2"));
 
-        assertThat(json.at("nodes.0.names")).isEqualTo("htc-[1-2]");
-        assertThat(json.at("storage.1"))
+        assertThat(result.at("nodes.0.names")).isEqualTo("htc-[1-2]");
+        assertThat(result.at("storage.1"))
                 .isEqualTo(yaml(
                         "{name: data, path: /data, type: nfs, source: '10.0.0.4:/data', options: [vers=3, hard]}"));
-        assertThat(properties.imported().yaml()).isEqualTo(json.imported().yaml());
     }
 
     @Test
