@@ -36,6 +36,10 @@ static void say_unreachable(void) {
             return;
         }
     }
+    if (COMMAND[0] == 'q' || strncmp(COMMAND, "pbs", 3) == 0) {
+        dprintf(STDERR_FILENO, "Connection refused\n%s: cannot connect to server (errno=15010)\n", COMMAND);
+        return;
+    }
     dprintf(STDERR_FILENO, "%s: error: " NO_CONTROLLER "\n", COMMAND);
 }
 

@@ -73,6 +73,7 @@ final class Scenes {
             scenes.announcements();
             scenes.preemption();
             scenes.countedResources();
+            scenes.pbs();
             scenes.nodeFaults();
             scenes.hosts();
             GpuScenes.play(cluster);
@@ -150,6 +151,15 @@ final class Scenes {
         cluster.submit("-J counted -N2 --switches=1@1");
         pass(2);
         cluster.out("scancel -n counted");
+    }
+
+    private void pbs() {
+        cluster.out("""
+                qsub -N chunks -A Root -p -5 -j oe -k d -R o -S /bin/sh -W sandbox=PRIVATE,stagein=a@head:/a,stageout=b@head:/b
+                -l select=2:ncpus=1:mem=1gb:fpga=1:ib=true,place=scatter:group=arch,walltime=90 -- true""");
+        cluster.out("qsub -N chunks -l select=1:ngpus=1 -q gpu -W depend=on:1 -- true");
+        cluster.out("qsub -N chunks -h -l ncpus=2 -- true");
+        cluster.out("scancel -n chunks");
     }
 
     private void nodeFaults() {

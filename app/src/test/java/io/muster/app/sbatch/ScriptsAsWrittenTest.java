@@ -108,7 +108,7 @@ class ScriptsAsWrittenTest extends SimulatedTest {
                 "  #SBATCH -t 5|indented",
                 "#SBARCH -t 5|Did you mean #SBATCH",
                 "#sbatch -t 5|Did you mean #SBATCH",
-                "#PBS -l walltime=300|#PBS"
+                "#BSUB -W 300|#BSUB"
             })
     void directivesThatDoNotCountAreIgnoredWithAWarning(String lines, String warning) {
         assertThat(submitDirectives(lines.replace(';', '\n')).err()).contains(warning);

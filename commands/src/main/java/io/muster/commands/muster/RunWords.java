@@ -207,6 +207,9 @@ final class RunWords {
 
     /** Half as much again, or a quarter over a peak that polling let pass the limit; in the option that the job used. */
     private String moreMemory(long peak) {
+        if (job.spec().resources().selection() != null) {
+            return "give its chunks more, with mem= in -l select";
+        }
         MemoryRequest asked = requireNonNull(job.spec().resources().memory());
         long now = asked.size().mebibytes();
         if (now == 0) {
@@ -227,8 +230,11 @@ final class RunWords {
             return "partition %s allows no more, so use another, or save the work on a warning with --signal=B:USR1@120"
                     .formatted(run.partition());
         }
-        return "try --time="
-                + new TimeLimit((int) Math.min(most.minutes(), 2L * run.limit().minutes()));
+        var longer =
+                new TimeLimit((int) Math.min(most.minutes(), 2L * run.limit().minutes()));
+        return job.spec().pbs() == null
+                ? "try --time=" + longer
+                : "try -l walltime=%d:%02d:00".formatted(longer.minutes() / 60, longer.minutes() % 60);
     }
 
     private static String size(long bytes) {

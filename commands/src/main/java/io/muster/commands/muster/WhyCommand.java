@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.muster.commands.option.Option;
 import io.muster.commands.option.OptionTable;
+import io.muster.commands.pbs.PbsId;
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
@@ -31,7 +32,13 @@ final class WhyCommand implements Command {
         if (operands.isEmpty()) {
             return 0;
         }
-        List<JobRef> refs = JobRef.parseList(String.join(" ", operands.get()));
+        List<JobRef> refs = operands.get().stream()
+                .flatMap(
+                        word -> PbsId.read(shell, word)
+                                .map(id -> List.of(id.ref()))
+                                .orElseGet(() -> JobRef.parseList(word))
+                                .stream())
+                .toList();
         if (refs.isEmpty()) {
             throw shell.error("Name a job, as in: muster why 12", "squeue and sacct list the jobs.");
         }

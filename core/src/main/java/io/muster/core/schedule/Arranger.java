@@ -88,6 +88,7 @@ final class Arranger {
         // The script runs where the first chunk lies.
         return Optional.of(new Allocation(nodes.stream()
                 .filter(node -> taken.containsKey(node.name()))
+                .limit(taken.size())
                 .map(node ->
                         share(node, requireNonNull(taken.get(node.name())), requireNonNull(counts.get(node.name()))))
                 .sorted(Comparator.comparing((Share share) -> share.chunks().getFirst() == 0)
