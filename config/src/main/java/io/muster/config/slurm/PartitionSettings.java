@@ -46,15 +46,8 @@ final class PartitionSettings {
                 }
             });
         }
-        given.with("QOS", setting -> {
-            if (!setting.is("n/a")) {
-                partition.put("qos", setting.lower(), setting.place());
-                given.warn(
-                        setting,
-                        "Slurm keeps QOS %s in its database. Add it here with sacctmgr, or under policy.qos."
-                                .formatted(setting.value()));
-            }
-        });
+        given.agree("QOS", "n/a");
+        given.with("QOS", setting -> qos(given, setting, partition));
         given.agree("RootOnly", "no");
         List.of("OverSubscribe", "Shared", "ExclusiveUser", "Hidden", "LLN", "ReqResv", "DisableRootJobs")
                 .forEach(key -> given.agree(key, "no"));
@@ -62,6 +55,17 @@ final class PartitionSettings {
                 .forEach(key -> given.agree(key, "0|unlimited|infinite"));
         given.agree("MinNodes", "0|1");
         given.agree("AllocNodes", "all");
+    }
+
+    /** A partition's QOS must exist, or the cluster would not start. */
+    private static void qos(Settings given, Setting setting, Tree partition) {
+        String name = Hosts.name(setting.lower());
+        partition.put("qos", name, setting.place());
+        Tree policy = given.cluster().section("policy");
+        if (!((Collection<?>) policy.get("qos").orElse(List.of())).contains(Map.of("name", name))) {
+            policy.add("qos", Map.of("name", name), setting.place());
+        }
+        given.warn(setting, "Slurm keeps the limits of QOS %s in its database, so it has none yet. Set them with sacctmgr, or under policy.qos.".formatted(name));
     }
 
     private static void times(Settings given, Tree partition) {

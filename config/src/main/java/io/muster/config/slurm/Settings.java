@@ -35,6 +35,10 @@ final class Settings {
         }
     }
 
+    Tree cluster() {
+ return conversion.cluster();
+ }
+
     /** Adds those of a {@code DEFAULT} line that are not given. */
     Settings withDefaults(Map<String, Setting> defaults) {
         defaults.forEach(left::putIfAbsent);

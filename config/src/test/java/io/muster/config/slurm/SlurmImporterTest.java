@@ -66,6 +66,7 @@ class SlurmImporterTest {
             PriorityType=priority/basic PriorityWeightAge=7 | policy.priorityWeights | {age: 0}
             PriorityDecayHalfLife=14-0 | policy.usageHalfLife | 14d
             PreemptType=preempt/partition_prio PreemptMode=SUSPEND,GANG | policy.preemption | {by: partition, mode: suspend}
+            PartitionName=long QOS=Week | policy.qos | [{name: week}]
             PriorityFlags=MAX_TRES | partitions.0.billingWeights.largestOnly | true
             PartitionName=empty Nodes= Default=YES | partitions.2 | {name: empty, nodes: [], default: true, state: up, maxTime: 2-00:00:00}
             NodeName=localhost Gres=gpu:2 | nodes.2.gpus | {type: gpu, count: 2, simulated: true}
