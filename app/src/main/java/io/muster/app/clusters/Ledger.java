@@ -71,7 +71,8 @@ final class Ledger implements Notebook {
         change(now -> now.withVenues(joined(now.venues(), venues)));
     }
 
-    Path folder() {
+    @Override
+    public Path folder() {
         return registry.folderOf(cluster().name());
     }
 

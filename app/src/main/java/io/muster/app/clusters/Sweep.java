@@ -18,6 +18,9 @@ import java.util.Optional;
 record Sweep(Ledger ledger) {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
 
+    /** Azure deletes a resource group with all its machines. */
+    private static final String PLACE_HAS_GONE = "ResourceGroupNotFound";
+
     /** A head takes a while to go, which covers the rest of a listing's lag. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(20);
 
@@ -37,7 +40,12 @@ record Sweep(Ledger ledger) {
         while (Instant.now().isBefore(begun.plus(PATIENCE))) {
             Optional<Failure> failure;
             switch (provider.list()) {
-                case Answer.Failed<List<Instance>>(var why) -> failure = Optional.of(why);
+                case Answer.Failed<List<Instance>>(var why) -> {
+                    if (why.code().equals(PLACE_HAS_GONE)) {
+                        return;
+                    }
+                    failure = Optional.of(why);
+                }
                 case Answer.Given<List<Instance>>(var all) -> {
                     List<String> left = ids(all, Instance.State.GONE);
                     if (left.isEmpty() && !Instant.now().isBefore(begun.plus(lag))) {

@@ -3,8 +3,10 @@ package io.muster.app.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.muster.app.MemoryNotebook;
 import io.muster.app.RealCluster;
 import io.muster.cloud.head.Depot;
 import io.muster.cloud.head.Finding;
@@ -64,7 +66,7 @@ class Ec2InfrastructureTest {
 
     private final Moto moto = Moto.shared();
     private final String subnet = moto.subnet();
-    private final MemoryNotebook notebook = new MemoryNotebook();
+    private final MemoryNotebook notebook = new MemoryNotebook(() -> fail("EC2 keeps no files"));
     private final List<String> before = moto.inventory();
     private byte[] file = {};
     private Infrastructure cloud;

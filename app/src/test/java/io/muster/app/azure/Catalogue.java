@@ -22,6 +22,12 @@ final class Catalogue {
                     List.of(),
                     "vCPUs=4 vCPUsPerCore=2 MemoryGB=8 PremiumIO=True AcceleratedNetworkingEnabled=True HyperVGenerations=V1,V2"),
             size(
+                    "Standard_D4s_v5",
+                    "standardDSv5Family",
+                    List.of(),
+                    "vCPUs=4 vCPUsPerCore=2 MemoryGB=16 PremiumIO=True"),
+            size("Standard_HB120rs_v3", "standardHBv3Family", List.of(), "vCPUs=120 MemoryGB=448 RdmaEnabled=True"),
+            size(
                     "Standard_D2p_v5",
                     "standardDPv5Family",
                     List.of(),

@@ -37,11 +37,19 @@ final class Compute {
     boolean namesLate;
 
     Consumer<Vm> onBoot = _ -> {};
+    Consumer<Vm> onDeallocate = _ -> {};
     Consumer<Vm> onDelete = _ -> {};
 
     private final List<Object> operations = new ArrayList<>();
     private final List<Runnable> pending = new ArrayList<>();
     private final Map<String, String> setErrors = new HashMap<>();
+
+    private final String prefix;
+
+    /** {@code prefix} begins the ids of the resource group's machines. */
+    Compute(String prefix) {
+        this.prefix = prefix;
+    }
 
     static String words(String code) {
         return "We do not have sufficient capacity (" + code + ").";
@@ -86,9 +94,34 @@ final class Compute {
         return withinQuota(body, 1, () -> {
             Vm vm = add(name, body);
             vm.listed = !listingLags;
-            parts.addAll(List.of(name + " disk", name + " nic"));
+            parts.add(name + " disk");
+            if (!body.at("/properties/networkProfile").has("networkInterfaces")) {
+                parts.add(name + " nic");
+            }
             return begin(201, vm.shown(false), () -> allocate(vm));
         });
+    }
+
+    Response patchVm(Vm vm, JsonNode change) {
+        ((ObjectNode) vm.body).set("tags", change.path("tags"));
+        vm.body
+                .withObject("/properties/storageProfile")
+                .set("dataDisks", change.at("/properties/storageProfile/dataDisks"));
+        return Response.of(200, vm.shown(false));
+    }
+
+    Response deallocate(Vm vm) {
+        return begin(202, Map.of(), () -> {
+            vm.power = "deallocated";
+            onDeallocate.accept(vm);
+            return "";
+        });
+    }
+
+    /** It needs room anew. */
+    Response start(Vm vm) {
+        vm.provisioning = "Creating";
+        return begin(202, Map.of(), () -> allocate(vm));
     }
 
     Response deleteVm(String name) {
@@ -102,6 +135,7 @@ final class Compute {
         return withinQuota(body, more, () -> {
             members.stream().limit(Math.max(0, -more)).forEach(this::remove);
             body.put("name", name)
+                    .put("id", prefix + "virtualMachineScaleSets/" + name)
                     .withObject("/properties")
                     .put("provisioningState", sets.containsKey(name) ? "Updating" : "Creating");
             sets.put(name, body);
@@ -182,7 +216,7 @@ final class Compute {
     }
 
     private Vm add(String name, JsonNode body) {
-        var vm = new Vm(name, body);
+        var vm = new Vm(name, prefix + "virtualMachines/" + name, body);
         vms.put(name, vm);
         return vm;
     }
@@ -209,7 +243,7 @@ final class Compute {
         return code;
     }
 
-    private Response begin(int status, Object body, Supplier<String> work) {
+    Response begin(int status, Object body, Supplier<String> work) {
         int number = operations.size();
         operations.add(Map.of("status", "InProgress"));
         pending.add(() -> {

@@ -55,8 +55,8 @@ class SingleVmsTest extends AzureFixture {
 
     @Test
     void aVmIsMadeAsItsGroupSays() {
-        String key = FakeAzure.GROUP + "diskEncryptionSets/k";
-        String identity = FakeAzure.GROUP.replace("Compute", "ManagedIdentity") + "userAssignedIdentities/i";
+        String key = azure.add("Microsoft.Compute/diskEncryptionSets/k");
+        String identity = azure.add("Microsoft.ManagedIdentity/userAssignedIdentities/i");
         provider.launch(order(
                 group(
                         F4

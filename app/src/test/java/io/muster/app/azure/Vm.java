@@ -13,6 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** One VM of the fake's, alone or in a scale set. */
 final class Vm {
     final String name;
+    final String id;
 
     /** What it was made from: its own body, or its set's at the time. */
     final JsonNode body;
@@ -24,7 +25,8 @@ final class Vm {
     /** Whether listings have caught up with it. */
     boolean listed = true;
 
-    Vm(String name, JsonNode body) {
+    Vm(String name, String id, JsonNode body) {
+        this.id = id;
         this.name = name;
         this.body = body;
     }
@@ -58,7 +60,7 @@ final class Vm {
 
     /** A set's VM bears no tags that could be relied on. */
     ObjectNode shown(boolean withView) {
-        ObjectNode shown = Response.json(Map.of("name", name, "id", id(), "location", body.path("location")));
+        ObjectNode shown = Response.json(Map.of("name", name, "id", id, "location", body.path("location")));
         ObjectNode properties = shown.putObject("properties").put("provisioningState", provisioning);
         if (body.has("zones")) {
             shown.set("zones", body.path("zones"));
@@ -70,6 +72,9 @@ final class Vm {
         } else {
             shown.set("tags", body.path("tags"));
             properties.putObject("hardwareProfile").put("vmSize", size(body));
+            properties
+                    .put("timeCreated", "2026-06-13T01:37:00.1234567+00:00")
+                    .set("storageProfile", profile(body).path("storageProfile"));
         }
         if (withView) {
             properties.set("instanceView", view());
@@ -81,7 +86,7 @@ final class Vm {
     JsonNode statusOnly() {
         return Response.json(Map.of(
                 "name", name,
-                "id", id().toUpperCase(Locale.ROOT),
+                "id", id.toUpperCase(Locale.ROOT),
                 "properties",
                         Map.of("instanceView", Map.of("statuses", List.of(Map.of("code", "PowerState/" + power))))));
     }
@@ -95,9 +100,5 @@ final class Vm {
                         : Map.of("code", state + "/" + error, "message", Compute.words(error)));
         statuses.add(Map.of("code", "PowerState/" + power));
         return Response.json(Map.of("statuses", statuses));
-    }
-
-    private String id() {
-        return FakeAzure.GROUP + "virtualMachines/" + name;
     }
 }

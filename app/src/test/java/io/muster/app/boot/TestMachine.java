@@ -83,6 +83,30 @@ public final class TestMachine implements AutoCloseable {
         return process.exitValue();
     }
 
+    /** Waits for a pod's command to end, and gives its status. */
+    int awaitExit() {
+        return process.onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
+    }
+
+    /** Words for {@link RealCluster#on} that run a command here, in the login session of a user. */
+    public List<String> loggedInAs(String user) {
+        String first =
+                String.valueOf(process.children().findFirst().orElseThrow().pid());
+        return List.of(
+                "nsenter",
+                "--target",
+                first,
+                "--mount",
+                "--uts",
+                "--pid",
+                "su",
+                "--login",
+                user,
+                "-c",
+                "exec \"$0\" \"$@\"",
+                "--");
+    }
+
     /** Gives a virtual machine a spot notice, and a pod SIGTERM. */
     public void interrupt() {
         if (pod) {

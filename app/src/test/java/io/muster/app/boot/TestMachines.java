@@ -16,6 +16,12 @@ import java.util.Optional;
  * namespaces and a metadata service of its own, and shares the loopback network. Any thread may use this.
  */
 public final class TestMachines implements AutoCloseable {
+    /** For {@link #useImage}: the user that a cloud's image comes with, in place of whoever has its id here. */
+    public static final String WITH_OWN_USER = """
+            ! id 1000 >/dev/null 2>&1 || userdel --force "$(id -nu 1000)" 2>/dev/null
+            useradd --uid 1000 --create-home --no-log-init --shell /bin/bash azureuser
+            """;
+
     private final List<TestMachine> machines = new ArrayList<>();
     private String image = "";
     private Map<String, String> environment = Map.of();

@@ -3,11 +3,13 @@ package io.muster.cloud.azure;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpMethod;
 import com.azure.core.http.HttpRequest;
-import com.azure.core.util.BinaryData;
 import io.muster.cloud.CloudException;
 import io.muster.cloud.head.Depot;
 import io.muster.core.cloud.AzureVenue.Endpoints;
 import io.muster.core.cloud.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class BlobDepot implements Depot {
     private static final String CONTAINER = "muster";
+    private static final int BLOCK = 4 << 20;
     private static final Duration LINKS_LAST = Duration.ofHours(6);
     private static final Map<String, String> WRITING = Map.of("x-ms-blob-type", "BlockBlob");
 
@@ -90,12 +93,25 @@ public final class BlobDepot implements Depot {
 
     @Override
     public void put(String name, byte[] content) {
-        put(name, BinaryData.fromBytes(content));
+        HttpRequest request = new HttpRequest(HttpMethod.PUT, url(name)).setBody(content);
+        WRITING.forEach((header, value) -> request.setHeader(HttpHeaderName.fromString(header), value));
+        var _ = send(request);
     }
 
+    /** In blocks, so that a slow line does not run into the time limit of a call, and a fault repeats little. */
     @Override
-    public void put(String name, Path file) {
-        put(name, BinaryData.fromFile(file));
+    public void put(String name, Path file) throws IOException {
+        var list = new StringBuilder("<?xml version=\"1.0\" encoding=\"utf-8\"?><BlockList>");
+        try (InputStream in = Files.newInputStream(file)) {
+            for (int number = 0; in.available() > 0; number++) {
+                // Eight digits are valid base64, which an id must be.
+                String id = "%08d".formatted(number);
+                var _ = send(new HttpRequest(HttpMethod.PUT, url(name) + "&comp=block&blockid=" + id)
+                        .setBody(in.readNBytes(BLOCK)));
+                list.append("<Latest>").append(id).append("</Latest>");
+            }
+        }
+        var _ = send(new HttpRequest(HttpMethod.PUT, url(name) + "&comp=blocklist").setBody(list + "</BlockList>"));
     }
 
     @Override
@@ -114,12 +130,6 @@ public final class BlobDepot implements Depot {
     @Override
     public Link upload(String name) {
         return new Link(container + "/" + name + "?" + sign("/" + name, "cw"), WRITING);
-    }
-
-    private void put(String name, BinaryData content) {
-        HttpRequest request = new HttpRequest(HttpMethod.PUT, url(name)).setBody(content);
-        WRITING.forEach((header, value) -> request.setHeader(HttpHeaderName.fromString(header), value));
-        var _ = send(request);
     }
 
     /** Only a read may find nothing. */

@@ -2,6 +2,8 @@ package io.muster.cloud.head;
 
 import io.muster.cloud.CloudException;
 import io.muster.cloud.aws.S3Depot;
+import io.muster.cloud.azure.AzureInfrastructure;
+import io.muster.cloud.azure.BlobDepot;
 import io.muster.cloud.ec2.Ec2Infrastructure;
 import io.muster.core.cloud.Failure;
 import io.muster.core.head.Design;
@@ -12,7 +14,13 @@ import java.util.function.Function;
 /** Opens what whole clusters need of a real cloud. Opening calls nothing. */
 public final class Infrastructures {
     /** By the word after {@code provider:}. */
-    private static final Map<String, Cloud> CLOUDS = Map.of("ec2", new Cloud(Ec2Infrastructure::new, S3Depot::at));
+    private static final Map<String, Cloud> CLOUDS = Map.of(
+            "ec2",
+            new Cloud(Ec2Infrastructure::new, S3Depot::at),
+            "azure",
+            new Cloud(
+                    (design, notebook) -> new AzureInfrastructure(design, notebook, System.getenv()),
+                    address -> BlobDepot.at(address, System.getenv())));
 
     private record Cloud(BiFunction<Design, Notebook, Infrastructure> infrastructure, Function<String, Depot> depot) {}
 

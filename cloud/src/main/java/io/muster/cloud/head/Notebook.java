@@ -1,6 +1,7 @@
 package io.muster.cloud.head;
 
 import io.muster.core.cloud.Owner;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,6 +12,9 @@ public interface Notebook {
 
     /** Its id lasts until the cluster is deleted. */
     Owner owner();
+
+    /** For files such as a key. Only its owner can read it, and it lasts as long as the id. */
+    Path folder();
 
     Optional<String> get(String key);
 

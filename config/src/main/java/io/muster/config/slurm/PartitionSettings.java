@@ -1,4 +1,6 @@
 package io.muster.config.slurm;
+import java.util.Collection;
+import java.util.Map;
 
 import io.muster.config.importing.Tree;
 import io.muster.core.value.HostList;
