@@ -177,6 +177,11 @@
         <version>1.6.30</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.burt</groupId>
         <artifactId>jmespath-core</artifactId>
         <version>0.6.0</version>

@@ -50,6 +50,10 @@
       <artifactId>muster-portal</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.burt</groupId>
       <artifactId>jmespath-core</artifactId>
     </dependency>

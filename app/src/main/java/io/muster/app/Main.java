@@ -4,6 +4,7 @@ import io.muster.app.clusters.ClusterCommand;
 import io.muster.app.clusters.ClusterException;
 import io.muster.app.clusters.Clusters;
 import io.muster.app.clusters.HeadNode;
+import io.muster.app.pcluster.Pcluster;
 import io.muster.cloud.CloudException;
 import io.muster.cloud.aws.S3Get;
 import io.muster.commands.gpu.Explain;
@@ -98,6 +99,7 @@ public final class Main {
             }
             case "import" -> Import.run(rest, System.out, System.err);
             case "cluster" -> new ClusterCommand(Clusters.ofThisUser(), System.out, System.err).run(rest);
+            case "pcluster" -> new Pcluster(Clusters.ofThisUser(), System.out).run(rest);
             case "run" -> Launcher.run(words);
             case "gpu" -> {
                 if (!rest.getFirst().equals("explain")) {

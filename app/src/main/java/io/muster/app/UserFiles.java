@@ -30,7 +30,7 @@ final class UserFiles {
                   [ -O %s ] && ! grep -qs %s "/proc/$(cat "$home/run/%s.pid" 2>/dev/null || echo 0)/cmdline"
                 }
                 case ${1-} in
-                  up | down | join | cluster | simulate) ;;
+                  up | down | join | cluster | pcluster | import | simulate) ;;
                   run) can_start || exec %s "$@" ;;
                   gpu) [ "${2-}" = explain ] || exec %5$s "$@" ;;
                   *) exec %5$s "$@" ;;
@@ -45,6 +45,9 @@ final class UserFiles {
                         quote(installation.program("launch")),
                         quote(Installation.java()));
         Home.write(home.bin().resolve("muster"), muster, Home.OPEN);
+        String pcluster = "#!/bin/sh\nexec %s pcluster \"$@\"\n"
+                .formatted(quote(home.bin().resolve("muster")));
+        Home.write(home.bin().resolve("pcluster"), pcluster, Home.OPEN);
         String env = """
                 # Written by muster up. Source this file to put this cluster's commands on PATH.
                 export MUSTER_HOME=%s

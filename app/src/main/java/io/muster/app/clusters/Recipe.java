@@ -136,7 +136,8 @@ public record Recipe(String source, String region, Map<String, String> parameter
                 imported.findings().stream().map(Finding::toString).toList());
     }
 
-    private Map<String, String> labels(String lasting) {
+    /** What {@link #of} reads back. {@code lasting} names the source from any folder. */
+    public Map<String, String> labels(String lasting) {
         var labels = new TreeMap<>(Map.of(SOURCE, lasting, REGION, region));
         if (!cluster.isEmpty()) {
             labels.put(CLUSTER, cluster);

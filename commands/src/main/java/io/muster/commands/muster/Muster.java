@@ -32,6 +32,7 @@ public final class Muster implements Command {
               audit           List who changed what, when and by which way
               apply FILE      Show what a new cluster.yaml changes, and change it live
               cluster         Create, start, stop and terminate whole clusters, in a cloud or emulated here
+              pcluster        The same in AWS ParallelCluster's words, from its YAML
               import FILE     Turn a ParallelCluster, CycleCloud or Slurm configuration into cluster.yaml
               simulate TRACE  Replay past work through the scheduler, and compare its policies
 
@@ -94,7 +95,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, apply, cluster, import and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, apply, cluster, pcluster, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }
