@@ -1,8 +1,10 @@
 package io.muster.portal;
 
 import io.muster.portal.api.ApiRoutes;
+import io.muster.portal.jobs.JobPages;
 import io.muster.portal.login.LoginPages;
 import io.muster.portal.slurmrest.SlurmRoutes;
+import io.muster.portal.submit.SubmitPage;
 import io.muster.portal.web.Assets;
 import io.muster.portal.web.Backend;
 import io.muster.portal.web.BrowserDoor;
@@ -31,6 +33,8 @@ public final class Portal implements AutoCloseable {
         var routes = new Routes(new BrowserDoor(backend));
         Assets.addTo(routes);
         LoginPages.addTo(routes);
+        JobPages.addTo(routes);
+        SubmitPage.addTo(routes);
         SlurmRoutes.addTo(routes, backend);
         ApiRoutes.addTo(routes, backend);
         return routes;

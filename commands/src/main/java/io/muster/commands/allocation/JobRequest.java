@@ -73,6 +73,10 @@ public final class JobRequest {
                 options, new Request.Submit(spec, options.gate, tasks, throttle, origin, payload, runAs(options)));
     }
 
+    public Request.Submit request() {
+        return request;
+    }
+
     /** Queues the job and shows its warnings. The same run of a command always gets the same job. */
     public JobId send() {
         Shell shell = options.shell;

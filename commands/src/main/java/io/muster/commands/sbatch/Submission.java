@@ -11,6 +11,7 @@ import io.muster.commands.pbs.PbsLines;
 import io.muster.commands.script.Script;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
+import io.muster.core.api.Request;
 import io.muster.core.job.JobId;
 import io.muster.core.job.Payload;
 import io.muster.core.value.Bytes;
@@ -80,6 +81,11 @@ public final class Submission {
     /** Prints when and where the job would start, and returns the exit status. */
     public int estimate() {
         return request.estimate();
+    }
+
+    /** For a caller that asks the cluster itself. */
+    public Request.Submit request() {
+        return request.request();
     }
 
     public boolean testOnly() {

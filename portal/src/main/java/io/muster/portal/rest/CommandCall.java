@@ -12,6 +12,7 @@ import io.muster.commands.shell.Shell;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.Refusal;
 import io.muster.core.api.Reply;
+import io.muster.core.api.Request;
 import io.muster.core.job.JobId;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs Muster's own commands for a caller over HTTP, so that a route checks and words things as the command does. */
 public final class CommandCall {
@@ -67,37 +69,14 @@ public final class CommandCall {
         if (batch.script().isBlank()) {
             throw new BadInputException("The job has no script. Send its text in the field 'script'.");
         }
-        String home = visit.visitor().login().home();
-        String folder = batch.folder().startsWith("/")
-                ? batch.folder()
-                : home + (batch.folder().isEmpty() ? "" : "/") + batch.folder();
-        var arguments = new ArrayList<>(batch.options());
+        var options = new ArrayList<>(batch.options());
         if (!batch.folder().isEmpty()) {
-            arguments.add("--chdir=" + folder);
+            options.add("--chdir=" + folderOf(batch));
         }
-        if (batch.environment().isEmpty()) {
-            arguments.add("--get-user-env");
-        }
-        if (!batch.command().isEmpty()) {
-            arguments.add("--");
-            arguments.addAll(batch.command());
-        }
-        Invocation invocation = invocation("sbatch", arguments)
-                .withFolder(folder)
-                .withRawEnvironment(Bytes.joinNul(withoutNul(batch.environment()).stream()
-                        .map(Bytes::ofUtf8)
-                        .toList()))
-                .withRequestId(requestId());
-        var terminal = new MemoryTerminal(
-                Bytes.ofUtf8(batch.script()),
-                batch.command().stream().findFirst().orElse(""));
+        MemoryTerminal terminal = terminalFor(batch);
         JobId job = rejecting(
-                shell(invocation, terminal),
-                shell -> Submission.read(shell)
-                        .filter(submission -> !submission.testOnly())
-                        .orElseThrow(() -> new BadInputException(
-                                "--help, --version and --test-only submit no job. Leave them out."))
-                        .send());
+                shell(sbatch(batch, options, visit.http().header("Idempotency-Key")), terminal),
+                shell -> read(shell).send());
         return new Reply.Submitted(
                 job,
                 terminal.errors()
@@ -107,8 +86,51 @@ public final class CommandCall {
                         .toList());
     }
 
-    private long requestId() {
-        String key = visit.http().header("Idempotency-Key");
+    /** What sbatch would ask for if it were run in the batch's folder. Requests with the same key make one job. */
+    public Request.Submit draft(Batch batch, @Nullable String key) {
+        return rejecting(
+                shell(sbatch(batch, batch.options(), key), terminalFor(batch)),
+                shell -> read(shell).request());
+    }
+
+    private Invocation sbatch(Batch batch, List<String> options, @Nullable String key) {
+        var arguments = new ArrayList<>(options);
+        if (batch.environment().isEmpty()) {
+            arguments.add("--get-user-env");
+        }
+        if (!batch.command().isEmpty()) {
+            arguments.add("--");
+            arguments.addAll(batch.command());
+        }
+        return invocation("sbatch", arguments)
+                .withFolder(folderOf(batch))
+                .withRawEnvironment(Bytes.joinNul(withoutNul(batch.environment()).stream()
+                        .map(Bytes::ofUtf8)
+                        .toList()))
+                .withRequestId(requestId(key));
+    }
+
+    private String folderOf(Batch batch) {
+        String folder = withoutNul(List.of(batch.folder())).getFirst();
+        return folder.startsWith("/")
+                ? folder
+                : visit.visitor().login().home() + (folder.isEmpty() ? "" : "/") + folder;
+    }
+
+    private static MemoryTerminal terminalFor(Batch batch) {
+        return new MemoryTerminal(
+                Bytes.ofUtf8(batch.script()),
+                batch.command().stream().findFirst().orElse(""));
+    }
+
+    private static Submission read(Shell shell) {
+        return Submission.read(shell)
+                .filter(submission -> !submission.testOnly())
+                .orElseThrow(() ->
+                        new BadInputException("--help, --version and --test-only submit no job. Leave them out."));
+    }
+
+    private long requestId(@Nullable String key) {
         return key == null
                 ? 0
                 : UUID.nameUUIDFromBytes((visit.visitor().id() + " " + key).getBytes(UTF_8))

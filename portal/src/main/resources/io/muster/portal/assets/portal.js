@@ -1,5 +1,7 @@
 // What every page has. Pages ask for it with attributes, since the content security policy allows no inline script:
-//   data-live          on an element with an id: it is replaced by its counterpart in a fresh copy of the page
+//   data-live          on an element with an id: it is replaced by its counterpart in a fresh copy of the page,
+//                      every few seconds unless all such elements say "manual"
+//   data-filter        on a form: as it is filled in, it becomes the address's query and the live elements follow
 //   data-confirm="..." on a form or its button: asks first
 //   data-search        on an input: the / key goes there
 //   data-back          on a button: goes back
@@ -22,7 +24,7 @@ const portal = {
       throw new Error("The controller does not answer. This page keeps trying.");
     });
     if (response.status === 401) location.reload();
-    if (!response.ok) throw new Error(await response.text());
+    if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
     return response;
   },
 
@@ -58,6 +60,8 @@ const portal = {
   }
 
   const FOCUSABLE = "a, button, input, select, textarea, summary, [tabindex]";
+  const REFRESHING = "[data-live]:not([data-live=manual])";
+  let typing;
   let pressed = false;
   let failing = false;
 
@@ -83,7 +87,6 @@ const portal = {
   }
 
   async function refresh() {
-    if (!document.querySelector("[data-live]")) return;
     const address = location.href;
     try {
       const page = new DOMParser().parseFromString(await (await portal.fetch(address)).text(), "text/html");
@@ -104,13 +107,21 @@ const portal = {
   const on = document.addEventListener.bind(document);
   on("DOMContentLoaded", () => {
     showLocalTimes(document);
-    setTimeout(() => portal.repeat(2000, refresh), 1000);
+    setTimeout(() => portal.repeat(3000, () => document.querySelector(REFRESHING) && refresh()), 1000);
   });
   on("pointerdown", () => (pressed = true));
   for (const name of ["pointerup", "pointercancel", "contextmenu"]) on(name, () => (pressed = false));
   on("click", ({ target }) => {
     if (target.closest("[data-theme-switch]")) switchTheme();
     if (target.closest("[data-back]")) history.back();
+  });
+  on("input", ({ target: { form } }) => {
+    if (!form?.matches("[data-filter]")) return;
+    clearTimeout(typing);
+    typing = setTimeout(() => {
+      history.replaceState(null, "", `${form.getAttribute("action")}?${new URLSearchParams(new FormData(form))}`);
+      refresh();
+    }, 200);
   });
   on("submit", (event) => {
     const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
