@@ -1,4 +1,5 @@
 package io.muster.controller;
+import java.util.concurrent.TimeUnit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,12 +25,15 @@ import java.util.stream.LongStream;
  * nothing and is told what it has missed. While nobody has listened for a while, nothing is kept.
  */
 final class JobFeed {
-    static final int KEPT = 16_384;
+    private static final int KEPT = 16_384;
 
     /** How long after it last asked a listener may come back and miss nothing. */
-    static final Duration GRACE = Duration.ofMinutes(5);
+    private static final Duration GRACE = Duration.ofMinutes(5);
 
     private static final int LARGEST_PAGE = 500;
+
+    /** A listener that is woken waits so long for more, so that a burst of commits wakes it a few times and not for each. */
+    private static final Duration GATHERING = Duration.ofMillis(50);
 
     private final InstantSource clock;
     private final ReentrantLock lock = new ReentrantLock();
@@ -106,6 +110,15 @@ final class JobFeed {
         }
     }
 
+    private void gather(long nanos) throws InterruptedException {
+        lock.unlock();
+        try {
+            TimeUnit.NANOSECONDS.sleep(nanos);
+        } finally {
+            lock.lock();
+        }
+    }
+
     private JobNews await(long cursor, long deadline) {
         lock.lock();
         waiting++;
@@ -113,8 +126,12 @@ final class JobFeed {
             listening = true;
             long from = cursor == JobNews.FROM_NOW ? latest : cursor;
             long left = deadline - System.nanoTime();
+            boolean waits = from == latest && left > 0;
             while (from == latest && left > 0) {
                 left = grown.awaitNanos(left);
+            }
+            if (waits && left > 0) {
+                gather(Math.min(left, GATHERING.toNanos()));
             }
             if (from < forgotten || from > latest) {
                 return new JobNews(List.of(), latest, true);

@@ -1,4 +1,5 @@
 package io.muster.portal.api;
+import java.time.Instant;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -63,7 +64,8 @@ final class EventStream {
         http.contentType("text/event-stream").header("X-Accel-Buffering", "no");
         OutputStream out = http.res().getOutputStream();
         var text = new StringBuilder("event: ready\ndata: {}\n\n");
-        while (true) {
+        Instant checked = visit.now();
+while (true) {
             if (news.missed()) {
                 text.append("id: %d\nevent: missed\ndata: {}\n\n".formatted(news.cursor()));
             }
@@ -80,12 +82,21 @@ final class EventStream {
                     .getBytes(UTF_8));
             out.flush();
             text.setLength(0);
-            news = visit.cluster().news(visit.caller(), news.cursor(), HEARTBEAT);
-            try {
-                var _ = door.identify(http);
-            } catch (Problem _) {
-                return;
+                        news = visit.cluster().news(visit.caller(), news.cursor(), HEARTBEAT);
+            if (!visit.now().isBefore(checked.plus(HEARTBEAT))) {
+                if (!stillAdmitted(http)) {
+                    return;
+                }
+                checked = visit.now();
             }
+        }
+    }
+
+    private boolean stillAdmitted(Context http) {
+        try {
+            return door.identify(http).isPresent();
+        } catch (Problem _) {
+            return false;
         }
     }
 }

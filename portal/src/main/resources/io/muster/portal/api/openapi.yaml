@@ -43,7 +43,35 @@ paths:
       responses:
         '200': {description: OK, content: {text/event-stream: {schema: {$ref: '#/components/schemas/Event'}}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/history:
+    get:
+      operationId: listHistory
+      summary: A page of the jobs that have ended, the latest first
+      parameters:
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/partition'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+        - {name: since, in: query, schema: {type: string}, description: Like 2030-01-31 or now-7days}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/JobPage'}}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/jobs:
+    get:
+      operationId: listJobs
+      summary: A page of the jobs that are unfinished or have just ended, the newest first
+      parameters:
+        - $ref: '#/components/parameters/user'
+        - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/partition'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/JobPage'}}}}
+        default: {$ref: '#/components/responses/Problem'}
     post:
       operationId: submitJob
       summary: "Submit a script, as sbatch does"
@@ -203,6 +231,12 @@ components:
   parameters:
     job: {name: job, in: path, required: true, schema: {type: string}, description: "Like 12, or 12_3 for a task"}
     nodes: {name: nodes, in: path, required: true, schema: {type: string}, description: A name or a host list}
+    user: {name: user, in: query, schema: {type: string}, description: A name or an id}
+    state: {name: state, in: query, schema: {$ref: '#/components/schemas/State'}}
+    partition: {name: partition, in: query, schema: {type: string}}
+    search: {name: search, in: query, schema: {type: string}, description: "Part of the name in any case, or an id"}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    after: {name: after, in: query, schema: {type: string}, description: The `next` of the page before}
   responses:
     Problem:
       description: 400 malformed, 401 no valid token, 403 not allowed, 404 unknown, 422 refused, 429 too many calls
@@ -272,7 +306,7 @@ components:
       required: [jobs, next]
       properties:
         jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
-        next: {type: [integer, 'null'], format: int64, description: The value of `before` for the next page}
+        next: {type: [string, 'null'], description: The value of `after` for the next page}
     Submission:
       description: What sbatch would be given
       type: object
