@@ -90,20 +90,25 @@ class ApiTest extends PortalTest {
     void pagesFollowOneAnotherThroughTheQueueAndTheHistory() {
         cluster.exit(cluster.as("alice").submit("-J First"), 0);
         cluster.pass(Duration.ofHours(1));
-        List.of("alice", "bob", "alice", "alice").forEach(user -> cluster.as(user).submit("--exclusive -N4"));
+        List.of("alice", "bob", "alice", "alice")
+                .forEach(user -> cluster.as(user).submit("--exclusive -N4"));
         Program bob = as("bob");
 
         JsonNode first = bob.get(API + "jobs?user=alice&limit=2");
-        JsonNode second = bob.get(API + "jobs?user=alice&limit=2&after=" + first.get("next").asString());
+        JsonNode second = bob.get(
+                API + "jobs?user=alice&limit=2&after=" + first.get("next").asString());
 
         assertThat(each(first.get("jobs"), "job")).containsExactly("5", "4");
         assertThat(at(second, "jobs/0/job next")).isEqualTo("2 null");
         assertThat(each(bob.get(API + "jobs?state=running").get("jobs"), "job")).containsExactly("2");
-        assertThat(each(bob.get(API + "history?search=fir&partition=batch").get("jobs"), "job")).containsExactly("1");
+        assertThat(each(bob.get(API + "history?search=fir&partition=batch").get("jobs"), "job"))
+                .containsExactly("1");
         assertThat(bob.get(API + "history?since=now-10minutes").get("jobs")).isEmpty();
         assertThat(at(bob.get(API + "jobs/5/why"), "0/ahead/0/first/0/user")).isEqualTo("bob");
         for (String bad : List.of("state=asleep", "limit=5000", "after=x", "user=a,b", "user=nobody", "usr=bob")) {
-            assertThat(bob.call("GET", API + "jobs?" + bad, "").status()).as(bad).isEqualTo(400);
+            assertThat(bob.call("GET", API + "jobs?" + bad, "").status())
+                    .as(bad)
+                    .isEqualTo(400);
         }
     }
 

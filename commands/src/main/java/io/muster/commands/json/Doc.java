@@ -26,6 +26,12 @@ public final class Doc {
         return root;
     }
 
+    /** Shares the other's fields, which must not be changed afterwards. */
+    Doc with(Doc other) {
+        root.setAll(other.root);
+        return this;
+    }
+
     /** Slurm has the empty string for null. */
     public Doc text(String key, @Nullable Object value) {
         return set(key, root.stringNode(value == null ? "" : value.toString()));

@@ -48,6 +48,8 @@ public final class JobJson {
     /** What Slurm shows for a job that sets no threads aside. */
     private static final int NO_THREAD_SPEC = 32_766;
 
+    private static final Doc LACKING = lacking();
+
     private final Display display;
     private final String clusterName;
     private final Map<String, NodeSpec> nodes;
@@ -107,11 +109,15 @@ public final class JobJson {
     }
 
     /** The paths of a script's streams with their patterns filled in, which both kinds of answer have. */
-    public static Doc expandedFiles(Doc doc, Job job) {
-        JobFiles files = job.spec().hasScript() ? JobFiles.of(job) : new JobFiles("", "", "");
+    public static Doc expandedFiles(Doc doc, JobFiles files) {
         return doc.text("stdin_expanded", files.input())
                 .text("stdout_expanded", files.output())
                 .text("stderr_expanded", files.error());
+    }
+
+    /** Empty for a job without a script. */
+    public static JobFiles filesOf(Job job) {
+        return job.spec().hasScript() ? JobFiles.of(job) : new JobFiles("", "", "");
     }
 
     private Doc job(Row row) {
@@ -120,14 +126,14 @@ public final class JobJson {
         times(doc, row.view);
         request(doc, row.view);
         placement(doc, row.view);
-        return lacking(expandedFiles(doc, row.view.job()));
+        return doc.with(LACKING);
     }
 
     private Doc identity(Job job, int task) {
         JobSpec spec = job.spec();
         ArrayPart array = job.array();
-        JobFiles files = spec.hasScript() ? JobFiles.of(job) : new JobFiles("", "", "");
-        return new Doc()
+        JobFiles files = filesOf(job);
+        return expandedFiles(new Doc(), files)
                 .put("job_id", job.id().number())
                 .text("name", spec.name())
                 .text("cluster", clusterName)
@@ -158,6 +164,7 @@ public final class JobJson {
                         "mail_user",
                         requireNonNullElse(spec.mailUser(), job.origin().user().name()))
                 .text("step_id.sluid", "")
+                .unset("step_id.step_het_component")
                 .number("step_id.job_id", job.id().number())
                 .text("step_id.step_id", "entire");
     }
@@ -316,14 +323,15 @@ public final class JobJson {
                 .positive("threads_per_core", job.spec().resources().threadsPerCore());
     }
 
-    private static Doc lacking(Doc doc) {
-        return doc.blank("batch_features burst_buffer burst_buffer_state cluster_features container container_id cron")
+    private static Doc lacking() {
+        return new Doc()
+                .blank("batch_features burst_buffer burst_buffer_state cluster_features container container_id cron")
                 .blank("extra failed_node federation_origin federation_siblings_active federation_siblings_viable")
                 .blank("het_job_id_set mcs_label network selinux_context tres_bind tres_freq tres_per_socket")
                 .zero("core_spec segment_size sockets_per_board maximum_switch_wait_time")
                 .wrappedZero(
                         "delay_boot het_job_id het_job_offset max_cpus tasks_per_board preemptable_time resize_time")
-                .unset("cpu_frequency_minimum cpu_frequency_maximum cpu_frequency_governor step_id.step_het_component")
+                .unset("cpu_frequency_minimum cpu_frequency_maximum cpu_frequency_governor")
                 .infinite("tasks_per_core")
                 .empty("job_size_str power.flags priority_by_partition")
                 .flag("profile", "NOT_SET")

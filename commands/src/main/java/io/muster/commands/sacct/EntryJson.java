@@ -72,7 +72,7 @@ final class EntryJson {
                 .zero("het.job_id reservation.id segment_size")
                 .unset("het.job_offset")
                 .empty("flags wckey.flags");
-        return JobJson.expandedFiles(doc, job);
+        return JobJson.expandedFiles(doc, JobJson.filesOf(job));
     }
 
     private static Doc identity(Entry entry, String cluster) {

@@ -41,8 +41,8 @@ public final class ApiRoutes {
         routes.get(API + "events", Role.VIEWER, new EventStream(door)::serve);
 
         routes.get(API + "jobs", Role.VIEWER, Answers.json(JobPages::queue));
-routes.get(API + "history", Role.VIEWER, Answers.json(JobPages::history));
-routes.post(API + "jobs", Role.USER, Answers.json(ApiJobs::submit));
+        routes.get(API + "history", Role.VIEWER, Answers.json(JobPages::history));
+        routes.post(API + "jobs", Role.USER, Answers.json(ApiJobs::submit));
         routes.get(API + "jobs/{job}", Role.VIEWER, Answers.json(ApiJobs::named));
         routes.get(API + "jobs/{job}/why", Role.VIEWER, Answers.text(ApiJobs::why));
         routes.post(API + "jobs/{job}/cancel", Role.USER, ApiJobs.control(new JobAction.Cancel()));

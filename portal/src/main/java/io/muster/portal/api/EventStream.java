@@ -1,5 +1,4 @@
 package io.muster.portal.api;
-import java.time.Instant;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -16,6 +15,7 @@ import io.muster.portal.web.Visit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,7 +65,7 @@ final class EventStream {
         OutputStream out = http.res().getOutputStream();
         var text = new StringBuilder("event: ready\ndata: {}\n\n");
         Instant checked = visit.now();
-while (true) {
+        while (true) {
             if (news.missed()) {
                 text.append("id: %d\nevent: missed\ndata: {}\n\n".formatted(news.cursor()));
             }
@@ -82,7 +82,7 @@ while (true) {
                     .getBytes(UTF_8));
             out.flush();
             text.setLength(0);
-                        news = visit.cluster().news(visit.caller(), news.cursor(), HEARTBEAT);
+            news = visit.cluster().news(visit.caller(), news.cursor(), HEARTBEAT);
             if (!visit.now().isBefore(checked.plus(HEARTBEAT))) {
                 if (!stillAdmitted(http)) {
                     return;

@@ -1,20 +1,21 @@
 package io.muster.portal.api;
-import io.muster.core.value.BadInputException;
-import java.util.stream.Stream;
-import io.muster.commands.text.Texts;
+
+import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Lookups;
+import io.muster.commands.text.Texts;
 import io.muster.commands.text.Times;
-import java.util.Arrays;
+import io.muster.core.catalog.JobCatalog;
+import io.muster.core.catalog.JobSearch;
 import io.muster.core.job.Status;
-import java.util.Optional;
+import io.muster.core.value.BadInputException;
+import io.muster.portal.rest.Bodies;
+import io.muster.portal.rest.CommandCall;
+import io.muster.portal.web.Visit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import io.muster.commands.shell.Shell;
-import io.muster.core.catalog.JobSearch;
-import io.muster.core.catalog.JobCatalog;
-import io.muster.portal.rest.CommandCall;
-import io.muster.portal.rest.Bodies;
-import io.muster.portal.web.Visit;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The queue and the history, a page at a time. */
@@ -40,19 +41,24 @@ final class JobPages {
     }
 
     static Page history(Visit visit) {
-        var asked = new JobPages(visit, Stream.concat(PARAMETERS.stream(), Stream.of("since")).toList());
+        var asked = new JobPages(
+                visit, Stream.concat(PARAMETERS.stream(), Stream.of("since")).toList());
         return page(visit.backend().catalog().history(asked.search(), asked.after(), asked.most()));
     }
 
     private static Page page(JobCatalog.Page found) {
-        return new Page(found.jobs().stream().map(Views.OfJob::of).toList(), found.next() == null ? null : found.next().toString());
+        return new Page(
+                found.jobs().stream().map(Views.OfJob::of).toList(),
+                found.next() == null ? null : found.next().toString());
     }
 
     private JobSearch search() {
         Shell shell = new CommandCall(visit).shell();
         return new JobSearch(
                 given.getOrDefault("search", ""),
-                one("user").map(name -> Lookups.users(shell, name).iterator().next()).orElse(null),
+                one("user")
+                        .map(name -> Lookups.users(shell, name).iterator().next())
+                        .orElse(null),
                 one("state").map(JobPages::status).orElse(null),
                 one("partition").orElse(""),
                 one("since").map(Times.of(shell)::parsePast).orElse(null));

@@ -98,9 +98,12 @@ public final class Gate {
                 route.door().refuse(visit.withStatus(problem.status()), problem);
             } else {
                 LOG.debug("The answer to {} broke off", route, e);
+                // Closing tells the client that the answer is not whole. Jetty's abort would too, but Javalin logs that
+                // as a bug.
                 ServletContextRequest.getServletContextRequest(http.req())
                         .getServletChannel()
-                        .abort(e);
+                        .getEndPoint()
+                        .close(e);
             }
         }
     }
