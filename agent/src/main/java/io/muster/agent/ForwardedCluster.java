@@ -23,6 +23,7 @@ import io.muster.core.api.Request;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
+import io.muster.core.catalog.UseSoFar;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -183,6 +184,11 @@ final class ForwardedCluster implements Cluster {
     @Override
     public Weights weights() {
         return ask(ClusterService.WEIGHTS, new ClusterService.Nothing()).getFirst();
+    }
+
+    @Override
+    public List<UseSoFar> useSoFar(List<Attempt> attempts) {
+        return ask(ClusterService.USE_SO_FAR, new ClusterService.StepsOf(attempts, true));
     }
 
     @Override

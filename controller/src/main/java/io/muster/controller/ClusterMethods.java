@@ -49,6 +49,7 @@ final class ClusterMethods {
         methods.all(ClusterService.PRIORITIES, Cluster::priorities);
         methods.maybe(ClusterService.OUTLOOK, (cluster, it) -> cluster.outlook(it.caller(), it.task()));
         methods.one(ClusterService.WEIGHTS, (cluster, _) -> cluster.weights());
+        methods.all(ClusterService.USE_SO_FAR, (cluster, it) -> cluster.useSoFar(it.attempts()));
         methods.all(ClusterService.OUTAGES, (cluster, it) -> cluster.outages(it.from(), it.to()));
         methods.all(ClusterService.GPUS, Cluster::gpus);
         methods.one(ClusterService.CLOUD, Cluster::cloud);

@@ -29,6 +29,7 @@ import io.muster.core.api.Request;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
 import io.muster.core.catalog.JobCatalog;
+import io.muster.core.catalog.UseSoFar;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -220,7 +221,9 @@ public final class Controller implements Cluster, AutoCloseable {
         return switch (request) {
             case Request.Submit submit -> writer.await(caller, request, admission(caller, submit));
             case Request.Control control -> {
-                JobTable recalled = recall(conditionsOf(control.action()));
+                JobTable recalled = control.action() instanceof JobAction.Forget
+                        ? JobTable.of(fromHistory(control.jobs().jobs()))
+                        : recall(conditionsOf(control.action()));
                 yield writer.await(caller, request, tx -> JobControl.apply(tx, caller, control, recalled));
             }
             case Request.OfCloud(var asked) ->
@@ -426,6 +429,13 @@ public final class Controller implements Cluster, AutoCloseable {
     @Override
     public Weights weights() {
         return Weights.inForce(writer.state());
+    }
+
+    @Override
+    public List<UseSoFar> useSoFar(List<Attempt> attempts) {
+        return attempts.stream()
+                .map(attempt -> UseSoFar.of(attempt, catalog.use(attempt)))
+                .toList();
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
+import io.muster.core.catalog.UseSoFar;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -192,6 +193,11 @@ final class HostCluster implements Cluster {
     @Override
     public Weights weights() {
         return controller.weights();
+    }
+
+    @Override
+    public List<UseSoFar> useSoFar(List<Attempt> attempts) {
+        return controller.useSoFar(attempts);
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
+import io.muster.core.catalog.UseSoFar;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -94,6 +95,9 @@ public final class ClusterService {
             method("Priorities", JobFilter.class, PriorityView.class);
     public static final MethodDescriptor<Nothing, List<Weights>> WEIGHTS =
             method("Weights", Nothing.class, Weights.class);
+
+    public static final MethodDescriptor<StepsOf, List<UseSoFar>> USE_SO_FAR =
+            method("UseSoFar", StepsOf.class, UseSoFar.class);
 
     public static final MethodDescriptor<Between, List<Outage>> OUTAGES =
             method("Outages", Between.class, Outage.class);

@@ -54,6 +54,7 @@ final class MemoryStore implements InvocationHandler {
 
     private void write(Object change) {
         switch (change) {
+            case Change.OfPastJob(var job) -> jobs.put(job.id(), job);
             case Change.OfJob(var job) -> jobs.put(job.id(), job);
             case Change.OfNode(var node, var status) -> statuses.put(node, status);
             case Change.NodeForgotten(var node) -> statuses.remove(node);

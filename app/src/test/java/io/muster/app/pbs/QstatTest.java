@@ -3,7 +3,13 @@ package io.muster.app.pbs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.app.sim.Person;
+import io.muster.core.catalog.UseReading;
+import io.muster.core.job.Attempt;
+import io.muster.core.job.JobId;
+import io.muster.core.node.NodeLoad;
 import io.muster.core.value.Bytes;
+import io.muster.core.value.MemorySize;
+import io.muster.protocol.Notice;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,11 +31,15 @@ class QstatTest extends PbsTest {
         qsub("-N train -l select=2:ncpus=4:mem=2gb");
         qsub("-N a-rather-long-name -q gpu -J 1-3 -h");
         cluster.pass(Duration.ofMinutes(2));
+        for (String node : List.of("cpu1", "cpu2")) {
+            var reading = new UseReading(new Attempt(new JobId(1), 0), 0.75, 0, null);
+            cluster.node(node).tell(new Notice.Heartbeat(new NodeLoad(0, MemorySize.ZERO), List.of(reading)));
+        }
 
         assertThat(cluster.run("qstat").out()).isEqualTo("""
                 Job id            Name             User              Time Use S Queue
                 ----------------  ---------------- ----------------  -------- - -----
-                1.local           train            alice             00:00:00 R batch          \s
+                1.local           train            alice             00:03:00 R batch          \s
                 2[].local         a-rather-long-n* alice                    0 H gpu            \s
                 """);
         assertThat(cluster.run("qstat -u alice").out()).isEqualTo("""
@@ -82,6 +92,22 @@ class QstatTest extends PbsTest {
         assertThat(states("99 2")).containsExactly("2.local R");
         assertThat(states("-x")).containsExactly("1.local F", "2.local R");
         assertThat(cluster.out("qstat -H")).contains("1.local").doesNotContain("2.local");
+    }
+
+    @Test
+    void qdelTakesJobsOutOfHistoryButNotOutOfTheAccounts() {
+        qsub("");
+        cluster.exit("1", 0);
+        cluster.pass(Duration.ofDays(1));
+        qsub("-J 1-30");
+        assertThat(cluster.as("bob").run("qdel -x 1").status()).isEqualTo(159);
+
+        alice().out("qdel -x 1 2[]");
+        cluster.restart();
+
+        assertThat(cluster.out("qstat -xt")).isEmpty();
+        assertFails(cluster.run("qstat -x 1"), 153, "qstat: Unknown Job Id 1.local");
+        assertThat(cluster.out("sacct -nPX -j 1 -o State")).isEqualTo("COMPLETED");
     }
 
     @Test

@@ -166,11 +166,15 @@ class QsubTest extends PbsTest {
     @Test
     void sbatchReadsPbsLinesUnlessToldNotTo() {
         Person writer =
-                alice().withInput("#!/bin/sh\n#PBS -l nodes=2:ppn=4,walltime=10:00,foo=1 -N theirs\n#PBS -Y\ntrue\n");
+                alice().withInput("#!/bin/sh\n#PBS -l nodes=2:ppn=4,walltime=10:00,foo=1 -N theirs\n#PBS -X\ntrue\n");
 
-        assertThat(writer.withTerminal().run("sbatch -H").err()).contains("foo is ignored", "Line 3 is ignored");
+        assertThat(writer.withTerminal().run("sbatch -H").err()).contains("foo is ignored", "-X is ignored");
         writer.out("sbatch -H -J mine -t 5");
         writer.out("sbatch -H --ignore-pbs");
+        assertFails(
+                alice().withInput("#!/bin/sh\n#PBS -W depend=afterok:99\n").run("sbatch"),
+                1,
+                "sbatch: Unknown Job Id 99.local");
 
         assertThat(cluster.out("squeue -h -S i -o '%j %D %C %l'").lines())
                 .containsExactly("theirs 2 8 10:00", "mine 2 8 5:00", "sbatch 1 1 1:00:00");

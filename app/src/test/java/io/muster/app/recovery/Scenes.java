@@ -158,7 +158,7 @@ final class Scenes {
                 qsub -N chunks -A Root -p -5 -j oe -k d -R o -S /bin/sh -W sandbox=PRIVATE,stagein=a@head:/a,stageout=b@head:/b
                 -l select=2:ncpus=1:mem=1gb:fpga=1:ib=true,place=scatter:group=arch,walltime=90 -- true""");
         cluster.out("qsub -N chunks -l select=1:ngpus=1 -q gpu -W depend=on:1 -- true");
-        cluster.out("qsub -N chunks -h -l ncpus=2 -- true");
+        cluster.out("qdel -x " + cluster.out("qsub -h -l ncpus=2 -- true"));
         cluster.out("scancel -n chunks");
     }
 

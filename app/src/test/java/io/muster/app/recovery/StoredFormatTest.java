@@ -11,7 +11,6 @@ import io.muster.core.api.UnavailableException;
 import io.muster.core.host.Role;
 import io.muster.core.job.JobEvent;
 import io.muster.core.job.Status;
-import io.muster.core.value.TimeLimit;
 import io.muster.protocol.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,9 +44,7 @@ class StoredFormatTest {
                     // They count jobs for limits, and Charges keeps no meter for them.
                     Vocabulary.namesOf(Pool.OfAccountInQos.class, Pool.OfUserInQos.class),
                     // The controller's host never joins, and no token has its role.
-                    Stream.of(Vocabulary.nameOf(Role.CONTROLLER)),
-                    // Json writes a limit as its minutes.
-                    Stream.of(TimeLimit.class.getName() + ".secondsShort"))
+                    Stream.of(Vocabulary.nameOf(Role.CONTROLLER)))
             .flatMap(names -> names)
             .toList();
 

@@ -81,11 +81,24 @@ final class AttributeTable {
             the script's #PBS lines. The job starts in your home folder, with your login shell's variables.""",
             with(
                     AT_SUBMISSION,
-                    refused("-t RANGE", "that is Torque's; write -J, and read PBS_ARRAY_INDEX in the script")));
+                    List.of(refused(
+                            "-t RANGE", "that is Torque's; write -J, and read PBS_ARRAY_INDEX in the script"))));
 
-    /** Slurm takes Torque's arrays too, and any list of indices. */
-    static final OptionTable<Attributes> SBATCH =
-            PbsOptions.table("sbatch", "", with(AT_SUBMISSION, row("-t INDICES", "An array", (a, v) -> a.array = v)));
+    /** Slurm takes any list of indices, and Torque's options too. A later row replaces an earlier one. */
+    static final OptionTable<Attributes> SBATCH = PbsOptions.table(
+            "sbatch",
+            "",
+            with(
+                    AT_SUBMISSION,
+                    Stream.concat(
+                                    Stream.of("-J INDICES", "-t INDICES")
+                                            .map(each -> row(each, "An array", (a, v) -> a.array = v)),
+                                    Stream.of("-b SECONDS", "-d PATH", "-D PATH", "-w PATH", "-X")
+                                            .map(each -> row(
+                                                    each,
+                                                    "Passed over",
+                                                    (a, _) -> a.warnings.add("#PBS %s is ignored.".formatted(each)))))
+                            .toList()));
 
     static final OptionTable<Attributes> QALTER = PbsOptions.table(
             "qalter",
@@ -94,12 +107,15 @@ final class AttributeTable {
             Changes jobs. Of one that has started, only the name, project, mail, -r and a shorter walltime.""",
             with(
                     List.of(),
-                    row("-h u|o|s|n", "Hold the job, or with n release it", (a, v) -> a.holds = JobCommand.holds(v))));
+                    List.of(row(
+                            "-h u|o|s|n",
+                            "Hold the job, or with n release it",
+                            (a, v) -> a.holds = JobCommand.holds(v)))));
 
     private AttributeTable() {}
 
-    private static List<Option<Attributes>> with(List<Option<Attributes>> more, Option<Attributes> last) {
-        return Stream.of(SHARED, more, List.of(last)).flatMap(List::stream).toList();
+    private static List<Option<Attributes>> with(List<Option<Attributes>> more, List<Option<Attributes>> last) {
+        return Stream.of(SHARED, more, last).flatMap(List::stream).toList();
     }
 
     private static Option<Attributes> row(String synopsis, String text, BiConsumer<Attributes, String> action) {

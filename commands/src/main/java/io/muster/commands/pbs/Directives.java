@@ -8,7 +8,8 @@ import io.muster.commands.shell.CommandException;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
 import java.util.Iterator;
-import java.util.function.ObjIntConsumer;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Finds a script's {@code #PBS} lines, which count up to the first command. */
 final class Directives {
@@ -18,17 +19,9 @@ final class Directives {
 
     private Directives() {}
 
-    /**
-     * Applies them in order, and says whether there were any.
-     *
-     * @param faults hears of each line that cannot be applied
-     */
-    static boolean apply(
-            Script script,
-            String prefix,
-            OptionTable<Attributes> table,
-            Attributes target,
-            ObjIntConsumer<CommandException> faults) {
+    /** Applies them in order, and says whether there were any. All wrong lines are reported, with the first one's status. */
+    static boolean apply(Script script, String prefix, OptionTable<Attributes> table, Attributes target) {
+        var faults = new TreeMap<Integer, CommandException>();
         boolean found = false;
         boolean commandSeen = false;
         int number = script.linesBefore();
@@ -44,9 +37,20 @@ final class Directives {
                 try {
                     apply(Bytes.ofRaw(line.substring(prefix.length())).utf8(), own, table, target);
                 } catch (CommandException e) {
-                    faults.accept(e, own);
+                    faults.put(own, e);
                 }
             }
+        }
+        if (!faults.isEmpty()) {
+            CommandException first = faults.firstEntry().getValue();
+            throw new CommandException(
+                    first.status(),
+                    faults.entrySet().stream()
+                            .limit(MOST_WARNINGS)
+                            .map(fault -> "%s\n%s: That is line %d of the script."
+                                    .formatted(fault.getValue().getMessage(), target.shell.name(), fault.getKey()))
+                            .collect(Collectors.joining("\n")),
+                    first.advice());
         }
         return found;
     }

@@ -29,8 +29,8 @@ record JobCommand(OptionTable<Choices> options, BiFunction<Choices, Job, List<Jo
                     Option.of("-W force", "Send SIGKILL at once", Choices::manner),
                     Option.of(
                             "-x",
-                            "Take finished jobs too, without an error. Their history is the accounts', and stays",
-                            (c, _) -> c.finishedToo = true)),
+                            "Take them out of qstat -x too, finished or not; sacct keeps them",
+                            (c, _) -> c.forget = true)),
             (_, _) -> List.of(new JobAction.Cancel()));
 
     static final JobCommand QHOLD = of(
@@ -66,7 +66,7 @@ record JobCommand(OptionTable<Choices> options, BiFunction<Choices, Job, List<Jo
         String holds = "u";
         JobAction signal = new JobAction.Send(Signal.TERM, SignalTarget.ALL);
         boolean force;
-        boolean finishedToo;
+        boolean forget;
 
         Choices(Shell shell) {
             this.shell = shell;
@@ -136,12 +136,16 @@ record JobCommand(OptionTable<Choices> options, BiFunction<Choices, Job, List<Jo
 
     private void act(Choices choices, PbsId id) {
         Shell shell = choices.shell;
-        if (choices.finishedToo
-                && id.find(shell).stream().allMatch(view -> view.job().ended())) {
-            shell.hint("Job %s has finished. It stays in history, which the accounts are made from.".formatted(id));
-            return;
+        if (choices.forget && id.ref().tasks() != null) {
+            throw PbsError.BAD_STATE.about(shell, id.toString(), "-x takes a whole array, and not a subjob.");
         }
-        actions.apply(choices, unfinished(shell, id)).forEach(action -> control(shell, id, action));
+        if (!choices.forget
+                || !id.find(shell).stream().allMatch(view -> view.job().ended())) {
+            actions.apply(choices, unfinished(shell, id)).forEach(action -> control(shell, id, action));
+        }
+        if (choices.forget) {
+            control(shell, id, new JobAction.Forget());
+        }
         if (choices.force) {
             // It fails for a job that never started or is gone already, and then there is nothing to kill.
             var _ = shell.cluster()

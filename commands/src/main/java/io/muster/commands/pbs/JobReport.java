@@ -7,6 +7,7 @@ import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Times;
 import io.muster.core.api.JobView;
 import io.muster.core.api.Reason;
+import io.muster.core.catalog.UseSoFar;
 import io.muster.core.job.ArrayPart;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
@@ -43,35 +44,37 @@ import org.jspecify.annotations.Nullable;
 final class JobReport {
     static final String NO_PROJECT = "_pbs_project_default";
 
-    private static final int STEPS_AT_ONCE = 1000;
+    private static final int ASKED_AT_ONCE = 1000;
 
     private final Shell shell;
     private final String server;
     private final Times times;
     private final Map<Attempt, List<StepUsage>> steps = new HashMap<>();
+    private final Map<Attempt, UseSoFar> running = new HashMap<>();
     private final Map<String, Map<String, String>> environments = new HashMap<>();
 
     JobReport(Shell shell, List<Entry> entries) {
         this.shell = shell;
         this.server = PbsId.server(shell);
         this.times = Times.of(shell);
-        entries.stream()
-                .filter(entry -> entry.run().isPresent())
-                .map(entry -> entry.job().attempt())
-                .distinct()
-                .gather(Gatherers.windowFixed(STEPS_AT_ONCE))
-                .flatMap(attempts -> shell.cluster().steps(attempts, false).stream())
+        attempts(entries, true)
+                .flatMap(some -> shell.cluster().steps(some, false).stream())
                 .forEach(step -> PbsLines.set(
                         step.end(),
                         end -> steps.computeIfAbsent(step.id().attempt(), _ -> new ArrayList<>())
                                 .add(end.usage())));
+        attempts(entries, false)
+                .flatMap(some -> shell.cluster().useSoFar(some).stream())
+                .forEach(use -> running.put(use.attempt(), use));
     }
 
-    /** Of the script and the steps that have ended; the controller hears of no other. */
     Duration cpuTime(Entry entry) {
-        return stepsOf(entry)
-                .map(usage -> usage.userCpu().plus(usage.systemCpu()))
-                .reduce(scriptUsage(entry).totalCpu(), Duration::plus);
+        UseSoFar use = running.get(entry.job().attempt());
+        return use != null
+                ? use.cpu()
+                : stepsOf(entry)
+                        .map(usage -> usage.userCpu().plus(usage.systemCpu()))
+                        .reduce(scriptUsage(entry).totalCpu(), Duration::plus);
     }
 
     String comment(Entry entry) {
@@ -170,9 +173,7 @@ final class JobReport {
     private void used(Entry entry, Run run, Blocks.Block block) {
         Duration elapsed = entry.job().elapsed(shell.now());
         Duration cpu = cpuTime(entry);
-        String memory = Units.kilobytes(stepsOf(entry)
-                .map(usage -> usage.memory().sum())
-                .reduce(scriptUsage(entry).peakMemory(), Math::max));
+        String memory = Units.kilobytes(peakMemory(entry));
         block.put("resources_used.cpupercent", 100 * cpu.toMillis() / Math.max(1, elapsed.toMillis()))
                 .put("resources_used.cput", Units.clock(cpu))
                 .put("resources_used.mem", memory)
@@ -290,6 +291,24 @@ final class JobReport {
 
     private @Nullable String time(@Nullable Instant time) {
         return time == null ? null : times.format(Units.DATE, time);
+    }
+
+    private long peakMemory(Entry entry) {
+        UseSoFar use = running.get(entry.job().attempt());
+        return use != null
+                ? use.peakMemory()
+                : stepsOf(entry)
+                        .map(usage -> usage.memory().sum())
+                        .reduce(scriptUsage(entry).peakMemory(), Math::max);
+    }
+
+    /** Of those that have started, in portions. */
+    private static Stream<List<Attempt>> attempts(List<Entry> entries, boolean finished) {
+        return entries.stream()
+                .filter(entry -> entry.run().isPresent() && entry.finished() == finished)
+                .map(entry -> entry.job().attempt())
+                .distinct()
+                .gather(Gatherers.windowFixed(ASKED_AT_ONCE));
     }
 
     private Stream<StepUsage> stepsOf(Entry entry) {

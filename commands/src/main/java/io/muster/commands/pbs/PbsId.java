@@ -8,6 +8,7 @@ import io.muster.commands.text.Texts;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobView;
+import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
 import io.muster.core.job.JobRef;
 import io.muster.core.value.BadInputException;
@@ -64,6 +65,10 @@ public record PbsId(JobRef ref, boolean array, String server) {
                 "Write it like 12, 13[] for an array, or 13[2] for one of its subjobs.");
     }
 
+    static boolean forgotten(Job job) {
+        return job.ended() && job.spec().pbs() != null && job.spec().pbs().forgotten();
+    }
+
     /** Its records in the queue, or else in history; never none. */
     List<JobView> find(Shell shell) {
         var found = new ArrayList<>(shell.cluster().jobs(JobFilter.of(ref), false));
@@ -71,6 +76,7 @@ public record PbsId(JobRef ref, boolean array, String server) {
             found.clear();
             shell.cluster().history(HistoryQuery.of(List.of(ref)), found::addAll);
         }
+        found.removeIf(view -> forgotten(view.job()));
         if (found.isEmpty()) {
             throw PbsError.UNKNOWN_JOB.about(shell, toString(), "");
         }

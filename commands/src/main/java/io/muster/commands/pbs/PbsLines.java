@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,18 +33,25 @@ public final class PbsLines {
     /** The values of {@code --array} and {@code --export} that the lines amount to, if any. */
     public record Rest(@Nullable String array, @Nullable String export) {}
 
-    /** Nothing if there are no such lines. One that cannot be read is passed over with a warning. */
+    /** Nothing if there are no such lines. */
     public static Optional<Rest> read(Script script, JobOptions job) {
-        var given = new Attributes(job.shell(), job.warnings());
-        if (!script.raw().contains(Directives.USUAL_PREFIX)
-                || !Directives.apply(
-                        script,
-                        Directives.USUAL_PREFIX,
-                        AttributeTable.SBATCH,
-                        given,
-                        (fault, line) -> job.warnings().add("Line %d is ignored. %s".formatted(line, brief(fault))))) {
+        if (!script.raw().contains(Directives.USUAL_PREFIX)) {
             return Optional.empty();
         }
+        try {
+            var given = new Attributes(job.shell(), job.warnings());
+            return Directives.apply(script, Directives.USUAL_PREFIX, AttributeTable.SBATCH, given)
+                    ? Optional.of(take(given, job))
+                    : Optional.empty();
+        } catch (CommandException e) {
+            throw new CommandException(
+                    1,
+                    String.valueOf(e.getMessage()),
+                    (e.advice() + " --ignore-pbs passes over the #PBS lines.").strip());
+        }
+    }
+
+    private static Rest take(Attributes given, JobOptions job) {
         if (given.interactive
                 || given.block
                 || given.user != null
@@ -70,9 +76,9 @@ public final class PbsLines {
                 .filter(item -> item.contains("="))
                 .map(item -> Bytes.ofRaw(item).utf8().split("=", 2))
                 .forEach(pair -> job.variables().put(pair[0], pair[1]));
-        return Optional.of(new Rest(
+        return new Rest(
                 given.array == null || given.throttle == null ? given.array : given.array + "%" + given.throttle,
-                given.exportAll ? "ALL" : null));
+                given.exportAll ? "ALL" : null);
     }
 
     /** Sets what sbatch and qsub take alike, and returns what only a PBS job has. */
@@ -105,7 +111,7 @@ public final class PbsLines {
             throw job.error(
                     "Slurm's options cannot say select=%s with place=%s"
                             .formatted(Texts.printable(selection.select()), Texts.printable(selection.place())),
-                    "Submit the script with qsub, or pass over its #PBS lines with --ignore-pbs.");
+                    "Submit the script with qsub.");
         }
         int perNode = selection.arrangement() == Selection.Arrangement.PACK ? kind.count() : 1;
         int nodes = kind.count() / perNode;
@@ -134,14 +140,6 @@ public final class PbsLines {
                                     .map(NodeSpec::name))
                     .toList());
         }
-    }
-
-    private static String brief(CommandException fault) {
-        return String.valueOf(fault.getMessage())
-                .lines()
-                .filter(line -> line.startsWith("sbatch: "))
-                .map(line -> line.substring("sbatch: ".length()))
-                .collect(Collectors.joining(": "));
     }
 
     static <T> void set(@Nullable T value, Consumer<T> setter) {

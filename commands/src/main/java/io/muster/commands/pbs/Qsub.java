@@ -23,8 +23,6 @@ import io.muster.core.value.Bytes;
 import io.muster.core.value.IndexSet;
 import java.time.Duration;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code qsub}. */
@@ -33,7 +31,6 @@ final class Qsub implements Command {
     private static final Duration WAITING_PATIENCE = Duration.ofDays(1);
     private static final Duration LOOK_UP = Duration.ofSeconds(5);
     private static final int DELETED_UNSTARTED = 3;
-    private static final int MOST_FAULTS = 20;
     private static final int PRIVATE = 0b000_111_111;
     private static final String BLOCKED = "blocked=";
     private static final Script RUNS_ITS_ARGUMENTS = new Script("#!/bin/sh\nexec \"$@\"\n", 0);
@@ -94,7 +91,6 @@ final class Qsub implements Command {
         return given.block ? await(shell, id) : 0;
     }
 
-    /** Every line that is wrong is reported, and the first gives the exit status. */
     private static Script readScript(Attributes given, CommandLine<Attributes> line, @Nullable String path) {
         Shell shell = given.shell;
         Script script = Script.read(
@@ -113,20 +109,7 @@ final class Qsub implements Command {
                 given);
         String prefix =
                 requireNonNullElse(given.prefix, shell.variable("PBS_DPREFIX").orElse(Directives.USUAL_PREFIX));
-        var faults = new TreeMap<Integer, CommandException>();
-        boolean found =
-                Directives.apply(script, prefix, AttributeTable.QSUB, given, (fault, at) -> faults.put(at, fault));
-        if (!faults.isEmpty()) {
-            CommandException first = faults.firstEntry().getValue();
-            throw new CommandException(
-                    first.status(),
-                    faults.entrySet().stream()
-                            .limit(MOST_FAULTS)
-                            .map(fault -> "%s\nqsub: That is line %d of the script."
-                                    .formatted(fault.getValue().getMessage(), fault.getKey()))
-                            .collect(Collectors.joining("\n")),
-                    first.advice());
-        }
+        boolean found = Directives.apply(script, prefix, AttributeTable.QSUB, given);
         if (!found && script.raw().contains("\n#SBATCH")) {
             given.warnings.add("qsub does not read #SBATCH lines. Submit the script with sbatch.");
         }

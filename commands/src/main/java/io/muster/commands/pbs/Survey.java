@@ -102,6 +102,7 @@ final class Survey {
                         page -> page.stream()
                                 .filter(view -> view.job().ended()
                                         && !known.contains(view.job().id()))
+                                .filter(view -> !PbsId.forgotten(view.job()))
                                 .forEach(records::add));
     }
 }

@@ -205,6 +205,7 @@ public final class SqlStore implements Store {
         var fresh = new LinkedHashMap<String, Bytes>();
         for (Change change : changes) {
             switch (change) {
+                case Change.OfPastJob(var job) -> jobs.put(job.attempt(), job);
                 case Change.OfJob(var job) -> jobs.put(job.attempt(), job);
                 case Change.Logged(var event) ->
                     session.update(

@@ -4,6 +4,7 @@ import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
+import io.muster.core.catalog.UseSoFar;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
@@ -89,6 +90,11 @@ public interface Cluster {
 
     /** The recorded steps of these attempts, in order of job and number. None runs on past its attempt's end. */
     List<Step> steps(List<Attempt> attempts, boolean runningOnly);
+
+    /** Of these running attempts. */
+    default List<UseSoFar> useSoFar(List<Attempt> attempts) {
+        return List.of();
+    }
 
     /** The selected GPUs, node by node in host-list order. */
     List<GpusView> gpus(GpuQuery query);

@@ -29,6 +29,9 @@ public sealed interface JobAction {
 
     record Resume() implements JobAction {}
 
+    /** Takes a job out of PBS's listings once it has ended, however long ago that was. Accounting keeps it. */
+    record Forget() implements JobAction {}
+
     /** Makes all of the changes, or none. */
     record Update(List<JobChange> changes) implements JobAction {}
 }

@@ -97,6 +97,7 @@ public final class Deeds {
             case JobAction.Release _ -> one("release job", jobs, "");
             case JobAction.Requeue(var hold) -> one("requeue job", jobs, hold ? "held" : "");
             case JobAction.Suspend _ -> one("suspend job", jobs, "");
+            case JobAction.Forget _ -> one("hide job from qstat", jobs, "");
             case JobAction.Resume _ -> one("resume job", jobs, "");
             case JobAction.Update(var changes) ->
                 one("update job", jobs, changes.stream().map(Deeds::setting).collect(joining(" ")));

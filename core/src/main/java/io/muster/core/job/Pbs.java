@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param shell null for the user's own
  * @param sandbox it runs in a folder of its own, which is removed afterwards
  * @param awaited how many jobs have yet to name this one in a {@code before} dependency; it is held until all have
+ * @param forgotten by {@code qdel -x}, so that qstat does not show it once it has ended
  */
 @RecordBuilder
 public record Pbs(
@@ -28,10 +29,12 @@ public record Pbs(
         boolean sandbox,
         List<Staged> stageIn,
         List<Staged> stageOut,
-        int awaited)
+        int awaited,
+        boolean forgotten)
         implements PbsBuilder.With {
 
-    public static final Pbs DEFAULT = new Pbs(null, 0, "n", null, "n", "", "a", null, false, List.of(), List.of(), 0);
+    public static final Pbs DEFAULT =
+            new Pbs(null, 0, "n", null, "n", "", "a", null, false, List.of(), List.of(), 0, false);
 
     /** Stands for a subjob's index in a path. */
     public static final String INDEX = "^array_index^";

@@ -1,13 +1,10 @@
 package io.muster.core.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.muster.core.resource.Selection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.UUID;
 
 /** What a running PBS job is told about itself. Those about its submitter travel in its environment. */
 public final class PbsVariables {
@@ -24,8 +21,7 @@ public final class PbsVariables {
         }
         Run run = job.run().orElseThrow();
         String id = Pbs.id(job, server);
-        String cookie =
-                UUID.nameUUIDFromBytes((id + run.start()).getBytes(UTF_8)).toString();
+        String cookie = "%016X%016X".formatted(job.id().number(), run.start().toEpochMilli());
         var entries = new ArrayList<>(List.of(
                 "PBS_JOBID=" + id,
                 "PBS_JOBNAME=" + job.spec().name(),
@@ -38,7 +34,7 @@ public final class PbsVariables {
                 "PBS_NODEFILE=" + nodeFile,
                 "PBS_NODENUM=" + run.allocation().nodes().indexOf(node),
                 "PBS_TASKNUM=1",
-                "PBS_JOBCOOKIE=" + cookie.replace("-", "").toUpperCase(Locale.ROOT),
+                "PBS_JOBCOOKIE=" + cookie,
                 "PBS_MOMPORT=" + USUAL_MOM_PORT));
         if (pbs.account() != null) {
             entries.add("PBS_ACCOUNT=" + pbs.account());

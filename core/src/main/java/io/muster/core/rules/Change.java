@@ -99,4 +99,7 @@ public sealed interface Change {
 
     /** An announcement was delivered or dropped, or is to be tried again at {@code retryAt}. */
     record Tried(long id, @Nullable Instant retryAt) implements Change {}
+
+    /** A new record for a job that is only in history. Nothing but the store takes notice. */
+    record OfPastJob(Job job) implements Change {}
 }

@@ -2,6 +2,7 @@ package io.muster.core.rules;
 
 import static io.muster.core.rules.Refusals.refuse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.JobAction;
@@ -14,7 +15,9 @@ import io.muster.core.job.Hold;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobEvent;
 import io.muster.core.job.JobRef;
+import io.muster.core.job.JobSpec;
 import io.muster.core.job.JobState;
+import io.muster.core.job.Pbs;
 import io.muster.core.job.Status;
 import io.muster.core.job.Usage;
 import io.muster.core.job.Verdict;
@@ -26,6 +29,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What users and administrators do to jobs that exist. */
@@ -55,7 +59,7 @@ public final class JobControl {
     /**
      * Carries out a request as {@link Request.Control} describes.
      *
-     * @param recalled the parents of a new dependency that may have left the state
+     * @param recalled the parents of a new dependency that may have left the state, or the jobs to forget
      */
     public static Reply apply(Transaction tx, Caller caller, Request.Control request, JobTable recalled) {
         var control = new JobControl(tx, caller, request.action(), recalled);
@@ -72,6 +76,11 @@ public final class JobControl {
         }
         for (JobRef ref : filter.jobs()) {
             List<Job> named = tx.state().jobs().named(ref);
+            if (request.action() instanceof JobAction.Forget) {
+                Stream<Job> past = recalled.named(ref).stream()
+                        .filter(job -> tx.state().jobs().find(job.id()) == null);
+                named = Stream.concat(named.stream(), past).toList();
+            }
             if (named.isEmpty()) {
                 failures.add(new Reply.Failure(
                         ref.toString(),
@@ -89,7 +98,7 @@ public final class JobControl {
     private List<Reply.Failure> actOn(List<Job> jobs, @Nullable JobRef ref) {
         var failures = new ArrayList<Reply.Failure>();
         for (Job seen : jobs) {
-            Job job = tx.job(seen.id());
+            Job job = requireNonNullElse(tx.state().jobs().find(seen.id()), seen);
             Job named = ref == null ? job : ref.narrow(job);
             if (!mayTouch(job)) {
                 return List.of(new Reply.Failure(
@@ -103,7 +112,7 @@ public final class JobControl {
                                 "Only its owner, an operator or a coordinator of its account may change it.")));
             }
             tx.attempt(() -> act(
-                            ref == null || ref.tasks() == null
+                            ref == null || ref.tasks() == null || action instanceof JobAction.Forget
                                     ? job
                                     : tx.split(
                                             job, requireNonNull(named.array()).tasks())))
@@ -122,7 +131,7 @@ public final class JobControl {
     }
 
     private Optional<Refusal> act(Job job) {
-        if (job.ended() && !(action instanceof JobAction.Requeue)) {
+        if (job.ended() && !(action instanceof JobAction.Requeue || action instanceof JobAction.Forget)) {
             return refuse(
                     ErrorCode.ALREADY_FINISHED,
                     "Job %s has already ended as %s.".formatted(job.label(), job.status()),
@@ -139,6 +148,7 @@ public final class JobControl {
             case JobAction.Release _ -> hold(job, Hold.NONE);
             case JobAction.Requeue(var hold) -> requeue(job, hold);
             case JobAction.Suspend _ -> suspend(job);
+            case JobAction.Forget _ -> forget(job);
             case JobAction.Resume _ -> resume(job);
             case JobAction.Update(var changes) -> new JobUpdate(tx, caller, job, recalled).apply(changes);
         };
@@ -148,6 +158,17 @@ public final class JobControl {
         if (!(job.state() instanceof JobState.Completing completing)
                 || completing.verdict().requeue()) {
             Endings.stop(tx, job, new Verdict(Status.CANCELLED, caller.user(), null, false));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Refusal> forget(Job job) {
+        JobSpec spec = job.spec()
+                .withPbs(requireNonNullElse(job.spec().pbs(), Pbs.DEFAULT).withForgotten(true));
+        if (tx.state().jobs().find(job.id()) == null) {
+            tx.add(new Change.OfPastJob(job.withSpec(spec)));
+        } else {
+            tx.applyUnlogged(job, new JobEvent.Amended(spec, job.requested()));
         }
         return Optional.empty();
     }
