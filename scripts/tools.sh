@@ -10,6 +10,7 @@ readonly OWN_TOOLS=${XDG_DATA_HOME:-${HOME:-/nonexistent}/.local/share}/muster/t
 declare -rA APT_PACKAGES=(
   [cc]="gcc libc6-dev" [make]=make [mvn]=maven [flock]=util-linux [setsid]=util-linux [setpriv]=util-linux
   [shellcheck]=shellcheck [python3]=python3 [pyflakes]=pyflakes3 [ip]=iproute2
+  [chromium]="chromium fonts-dejavu-core" [chromedriver]=chromium-driver
 )
 declare -rA CONDA_PACKAGES=(
   [cc]=c-compiler [make]=make [mvn]=maven [flock]=util-linux [setsid]=util-linux [setpriv]=util-linux

@@ -1,24 +1,23 @@
 package io.muster.app.portal;
-import java.util.function.BooleanSupplier;
+
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-
-import java.io.File;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.OutputType;
-import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -55,7 +54,10 @@ public final class Browser implements AutoCloseable {
                         "--window-size=1440,900");
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
         driver = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(program("chromedriver").orElseThrow()).withTimeout(PATIENCE).build(),
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(program("chromedriver").orElseThrow())
+                        .withTimeout(PATIENCE)
+                        .build(),
                 options);
     }
 
@@ -69,7 +71,10 @@ public final class Browser implements AutoCloseable {
 
     /** A whole address, or a path on the site that is open. */
     public void open(String address) {
-        driver.get(address.startsWith("/") ? URI.create(driver.getCurrentUrl()).resolve(address).toString() : address);
+        driver.get(
+                address.startsWith("/")
+                        ? URI.create(driver.getCurrentUrl()).resolve(address).toString()
+                        : address);
     }
 
     /** The first link or button that is shown with this text. */
@@ -123,7 +128,8 @@ public final class Browser implements AutoCloseable {
             }
             LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         }
-        throw new AssertionError("waited in vain for %s; %s shows: %s".formatted(goal, driver.getCurrentUrl(), text("body")), last);
+        throw new AssertionError(
+                "waited in vain for %s; %s shows: %s".formatted(goal, driver.getCurrentUrl(), text("body")), last);
     }
 
     /** What has broken a script or the content security policy since the last call. */
@@ -152,18 +158,25 @@ public final class Browser implements AutoCloseable {
     }
 
     private void shoot(String file, int width, String scheme) throws IOException {
-        driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        driver.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
         resize(width, 760);
         resize(width, driver.executeScript("return Math.min(1600, document.documentElement.scrollHeight)"));
         Files.write(Path.of(file), driver.getScreenshotAs(OutputType.BYTES));
     }
 
     private void resize(int width, Object height) {
-        driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
         driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))");
     }
 
     private static Optional<File> program(String name) {
-        return Stream.of(System.getenv("PATH").split(":")).map(folder -> new File(folder, name)).filter(File::canExecute).findFirst();
+        return Stream.of(System.getenv("PATH").split(":"))
+                .map(folder -> new File(folder, name))
+                .filter(File::canExecute)
+                .findFirst();
     }
 }

@@ -1,10 +1,11 @@
 package io.muster.app.portal;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import io.muster.app.RealCluster;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.muster.app.RealCluster;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -29,7 +30,9 @@ public abstract class BrowserTest {
     /** JUnit closes what is in its store when the last test has run. */
     @RegisterExtension
     static final BeforeAllCallback SHARED = context -> {
-        assumeTrue(Browser.isInstalled(), "The portal's tests need chromium and chromedriver. To install them: sudo ./check");
+        assumeTrue(
+                Browser.isInstalled(),
+                "The portal's tests need chromium and chromedriver. To install them: sudo ./check");
         ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
         cluster = store.computeIfAbsent("portal's cluster", _ -> RealCluster.start(CONFIG), RealCluster.class);
         browser = store.computeIfAbsent("portal's browser", _ -> new Browser(), Browser.class);

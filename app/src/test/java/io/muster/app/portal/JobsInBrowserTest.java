@@ -1,9 +1,9 @@
 package io.muster.app.portal;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.openqa.selenium.Keys;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
 
 class JobsInBrowserTest extends BrowserTest {
     private static final String ODD = "a b|c/é<i>";
@@ -17,7 +17,9 @@ class JobsInBrowserTest extends BrowserTest {
         browser.type("[name=mem]", "200M");
         browser.type("[name=job-name]", ODD);
         browser.type("[name=folder]", cluster.work().toString());
-        browser.type("#script", "#!/bin/sh\necho '<b>first'\nuntil [ -e go ]; do sleep 0.1; done\necho second\nsrun sleep 600\n");
+        browser.type(
+                "#script",
+                "#!/bin/sh\necho '<b>first'\nuntil [ -e go ]; do sleep 0.1; done\necho second\nsrun sleep 600\n");
         browser.awaitText("#check", "200 MiB");
         browser.screenshot("submit");
         browser.click("Submit job");
