@@ -39,19 +39,19 @@ public final class Clusters {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final Registry registry;
-    private final BiFunction<Design, Notebook, Infrastructure> clouds;
+    private final Outside outside;
 
     private interface Query<T> {
         T ask(Hosting hosting) throws IOException, InterruptedException;
     }
 
     public Clusters(Path folder) {
-        this(folder, Infrastructures::open);
+        this(folder, Outside.REAL);
     }
 
-    Clusters(Path folder, BiFunction<Design, Notebook, Infrastructure> clouds) {
+    Clusters(Path folder, Outside outside) {
         registry = new Registry(folder);
-        this.clouds = clouds;
+        this.outside = outside;
     }
 
     /** Those of whoever runs this process. */
@@ -90,7 +90,8 @@ public final class Clusters {
             throws IOException, InterruptedException {
         ClusterRecord cluster = fresh(name, configuration, emulated);
         try (var _ = takeTurn(name, PATIENCE)) {
-            if (registry.find(name).isPresent()) {
+            // Clouds take no heed of case.
+ if (names().stream().anyMatch(name::equalsIgnoreCase)) {
                 throw new ClusterException(
                         ClusterException.Kind.EXISTS,
                         "There is a cluster %s already. Choose another name, or change it with: muster cluster update"
@@ -281,9 +282,6 @@ public final class Clusters {
         if ((kind == Kind.STOP || kind.terminates()) && cluster.state().exists()) {
             cluster = cluster.withState(State.PARTIAL);
         }
-        if (kind.starts()) {
-            cluster = cluster.withAttempted(null);
-        }
         registry.store(cluster.withOperation(
                 new Operation(kind, last != null && last.kind() == kind ? last.done() : List.of(), null)));
     }
@@ -335,7 +333,7 @@ public final class Clusters {
         }
         return design.head().provider().equals("local")
                 ? new LocalHosting(ledger, file, design, List.of())
-                : new RentedHosting(ledger, configuration, design, clouds.apply(design, ledger));
+                : new RentedHosting(ledger, configuration, design, outside);
     }
 
     /** A terminate does not wait for a start to finish, but has it give up at its next step. */

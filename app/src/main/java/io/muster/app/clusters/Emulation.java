@@ -46,6 +46,10 @@ public record Emulation(Draft file, List<String> omissions) {
         emulation.drop(file, "mail", "mail");
         emulation.drop(file, "webhook", "the webhook");
         emulation.drop(file, "logs", "CloudWatch; the logs stay on this machine");
+        emulation.drop(file, "portal", "the portal's settings; it is on loopback");
+        if (file.has("jobs")) {
+            emulation.drop(file.child("jobs"), "tmpFolder", "jobs.tmpFolder; /tmp is used");
+        }
         if (file.has("gpuHealth")) {
             Draft health = file.child("gpuHealth");
             emulation.drop(health, "rebootProgram", "the program that reboots nodes");

@@ -73,6 +73,15 @@ final class Ledger implements Notebook {
 
     @Override
     public Path folder() {
+        try {
+            return registry.createPrivateFolder(cluster().name());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The cluster's folder in the registry, which any user may enter. */
+    Path openFolder() {
         return registry.folderOf(cluster().name());
     }
 

@@ -46,7 +46,8 @@ final class LocalHosting implements Hosting {
         this.omissions = omissions;
         home = homeIn(ledger.folder());
         steward = new Steward(home);
-        work = ledger.folder().resolve("work");
+        // An emulation's is removed whatever is in it, so it is never one that has been kept.
+work = ledger.folder().resolve(ledger.cluster().emulated() ? "trial" : "work");
     }
 
     static ManagedHome homeIn(Path folder) {
@@ -195,6 +196,7 @@ final class LocalHosting implements Hosting {
     public void close() {}
 
     private void run(boolean fleetStopped) throws IOException, InterruptedException {
+        home.assignId(ledger.owner().id());
         ledger.say(steward.run(
                 Steward.text(file, fleetStopped),
                 file.has("head") ? design.head().port() : 0));

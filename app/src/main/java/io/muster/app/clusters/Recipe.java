@@ -129,7 +129,7 @@ public record Recipe(String source, String region, Map<String, String> parameter
                 own ? source : source + ", as imported",
                 emulated ? imported.yamlToEmulate() : imported.soundYaml(),
                 labels(file.toAbsolutePath().toString()));
-        String named = Designs.check(submission).name();
+        String named = Designs.check(submission).name().replaceAll("[_.]", "-");
         return new Made(
                 name.isEmpty() ? named : name,
                 submission,

@@ -108,6 +108,7 @@ final class Registry {
     void forget(String name) throws IOException {
         Files.deleteIfExists(logOf(name));
         Files.deleteIfExists(yieldOf(name));
+        Folders.remove(packingOf(name));
         Files.delete(recordOf(name));
         try {
             Files.delete(folderOf(name));
@@ -115,6 +116,11 @@ final class Registry {
             // The terminate has named them.
         }
     }
+
+    /** Where Muster is packed for a head. Only a crash leaves anything there. */
+    Path packingOf(String name) {
+ return folderOf(name).resolve("packing");
+}
 
     /** What a process that works in the background prints. */
     Path logOf(String name) {

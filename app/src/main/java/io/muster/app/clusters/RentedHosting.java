@@ -37,13 +37,15 @@ final class RentedHosting implements Hosting {
     private final Ledger ledger;
     private final Submission configuration;
     private final Design design;
+    private final Outside outside;
     private final Infrastructure cloud;
 
-    RentedHosting(Ledger ledger, Submission configuration, Design design, Infrastructure cloud) {
+    RentedHosting(Ledger ledger, Submission configuration, Design design, Outside outside) {
         this.ledger = ledger;
         this.configuration = configuration;
         this.design = design;
-        this.cloud = cloud;
+        this.outside = outside;
+cloud = outside.cloud(design, ledger);
     }
 
     /** A head gets this very Muster, with its programs in C and its Java runtime. */
@@ -85,7 +87,7 @@ final class RentedHosting implements Hosting {
         return stopped
                 ? List.of(
                         Phase.of("Have the head close the partitions", () -> instruct(Wish.STOP_FLEET)),
-                        Phase.of("End the nodes", () -> new Sweep(ledger).run(false)))
+                        Phase.of("End the nodes", () -> new Sweep(ledger, outside).run(false)))
                 : List.of(Phase.of("Have the head open the partitions", () -> instruct(Wish.START_FLEET)));
     }
 
@@ -153,9 +155,9 @@ final class RentedHosting implements Hosting {
         if (ledger.get(DIGEST).isPresent()) {
             return;
         }
-        Path folder = ledger.folder().resolve("packing");
+        Path folder = ledger.packing();
         try {
-            BootServer.Bundle bundle = ThisMuster.pack(folder);
+            BootServer.Bundle bundle = outside.pack(folder);
             ledger.say("Uploading %d MB".formatted(Files.size(bundle.file()) / 1_000_000));
             cloud.depot().put(HeadScript.BUNDLE, bundle.file());
             ledger.put(DIGEST, bundle.sha256());
@@ -216,7 +218,7 @@ final class RentedHosting implements Hosting {
     private Phase sweep() {
         return Phase.of(
                 "End any nodes that are left",
-                () -> new Sweep(ledger)
+                () -> new Sweep(ledger, outside)
                         .run(ledger.get(ANSWERED).isPresent()
                                 && ledger.get(DOWN).isEmpty()));
     }

@@ -57,17 +57,13 @@ final class Run {
 
     private ClusterRecord finished(ClusterRecord cluster) {
         return switch (kind) {
-            case START, START_OR_ROLL_BACK -> settled(cluster).withState(State.RUNNING);
-            case UPDATE -> settled(cluster).withUpdated(Instant.now());
+            case START, START_OR_ROLL_BACK -> cluster.withState(State.RUNNING);
+            case UPDATE -> cluster.withConfiguration(cluster.latest()).withAttempted(null).withUpdated(Instant.now());
             case STOP -> cluster.withState(State.STOPPED);
             case TERMINATE, TERMINATE_AND_DELETE -> terminated(cluster);
             case START_FLEET, STOP_FLEET ->
                 cluster.withFleetStopped(kind == Operation.Kind.STOP_FLEET).withFleetChanged(Instant.now());
         };
-    }
-
-    private static ClusterRecord settled(ClusterRecord cluster) {
-        return cluster.withConfiguration(cluster.latest()).withAttempted(null);
     }
 
     private static ClusterRecord terminated(ClusterRecord cluster) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Ends every machine that a cluster's controller has launched, by its tags, with no help from that controller. */
-record Sweep(Ledger ledger) {
+record Sweep(Ledger ledger, Outside outside) {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
 
     /** Azure deletes a resource group with all its machines. */
@@ -27,7 +27,7 @@ record Sweep(Ledger ledger) {
     /** {@code abrupt} if the controller may have been cut off in a launch, which the listing may not show yet. */
     void run(boolean abrupt) throws InterruptedException {
         for (Venue venue : ledger.cluster().venues()) {
-            try (Provider provider = Providers.open(venue, ledger.owner(), ledger.folder())) {
+            try (Provider provider = outside.nodes(venue, ledger.owner(), ledger.folder())) {
                 run(provider, abrupt ? Collections.min(List.of(provider.lag(), LONGEST_LAG)) : Duration.ZERO);
             }
         }
