@@ -204,11 +204,8 @@ record ClusterListing(Clusters clusters, boolean json) {
         List<Member> members = List.of();
         try {
             members = clusters.members(cluster.name());
-            if (cluster.state() == ClusterRecord.State.RUNNING
-                    && members.stream()
-                            .noneMatch(member -> member.isHead() && member.state() == Member.State.RUNNING)) {
-                troubles.add("But its head is not running. Start it with: muster cluster start " + cluster.name());
-            }
+            clusters.trouble(cluster.name())
+                    .ifPresent(trouble -> troubles.add(trouble + " Try: muster cluster start " + cluster.name()));
             clusters.pausedGroups(cluster.name())
                     .forEach(group ->
                             troubles.add("Group %s is paused; muster cloud, on the head, says why.".formatted(group)));

@@ -5,11 +5,8 @@ import io.muster.app.ThisMuster;
 import io.muster.app.clusters.ClusterRecord.State;
 import io.muster.app.clusters.Operation.Kind;
 import io.muster.cloud.head.Finding;
-import io.muster.cloud.head.Infrastructure;
-import io.muster.cloud.head.Infrastructures;
 import io.muster.cloud.head.LogStream;
 import io.muster.cloud.head.Member;
-import io.muster.cloud.head.Notebook;
 import io.muster.core.head.Design;
 import io.muster.core.head.Draft;
 import java.io.File;
@@ -21,7 +18,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -91,7 +87,7 @@ public final class Clusters {
         ClusterRecord cluster = fresh(name, configuration, emulated);
         try (var _ = takeTurn(name, PATIENCE)) {
             // Clouds take no heed of case.
- if (names().stream().anyMatch(name::equalsIgnoreCase)) {
+            if (names().stream().anyMatch(name::equalsIgnoreCase)) {
                 throw new ClusterException(
                         ClusterException.Kind.EXISTS,
                         "There is a cluster %s already. Choose another name, or change it with: muster cluster update"
@@ -189,6 +185,11 @@ public final class Clusters {
     /** The head and the nodes, as their cloud lists them now. */
     public List<Member> members(String name) throws IOException, InterruptedException {
         return registry.require(name).state().exists() ? ask(name, Hosting::members) : List.of();
+    }
+
+    /** What is wrong with a cluster that is recorded as running. */
+    public Optional<String> trouble(String name) throws IOException, InterruptedException {
+        return registry.require(name).state() == State.RUNNING ? ask(name, Hosting::trouble) : Optional.empty();
     }
 
     /** The elastic groups that have given up launching, until the fleet is started again. */

@@ -25,6 +25,7 @@ public final class HeadNode {
     public static final int ARGUMENTS = 6;
 
     private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final Duration PAUSE_AFTER_FAILED_REVIVAL = Duration.ofMinutes(1);
 
     /** New permissions take a while to apply. After that the boot script has a way to say what is wrong. */
     private static final Duration PATIENCE_WITH_DEPOT = Duration.ofMinutes(10);
@@ -37,6 +38,7 @@ public final class HeadNode {
     private final int port;
     private final Path memoryFile;
     private Memory memory = new Memory("", null, null);
+    private Instant nextRevival = Instant.EPOCH;
     private String lastTrouble = "";
 
     /**
@@ -74,13 +76,6 @@ public final class HeadNode {
             reporter.finished(memory.answered(), memory.failure());
         }
         Thread.ofPlatform().name("reporter").daemon().start(reporter);
-        Order inForce = memory.inForce();
-        if (inForce != null) {
-            var _ = attempt(() -> {
-                new HeadSystem(home, inForce, instance, metadata).prepare();
-                Preparation.say(home.up(null, 0));
-            });
-        }
         Instant end = Instant.now().plus(PATIENCE_WITH_DEPOT);
         while (!memory.answered().isEmpty() || Instant.now().isBefore(end)) {
             var _ = attempt(() -> obey(reporter));
@@ -130,9 +125,14 @@ public final class HeadNode {
         }
     }
 
-    private void supervise() throws IOException, InterruptedException {
-        if (memory.inForce() != null && home.hasCrashed()) {
+    /** The daemons never start without the storage. */
+    private void supervise() throws IOException, InterruptedException, BootException {
+        Order inForce = memory.inForce();
+        if (inForce != null && home.hasCrashed() && Instant.now().isAfter(nextRevival)) {
+            nextRevival = Instant.now().plus(PAUSE_AFTER_FAILED_REVIVAL);
+            new HeadSystem(home, inForce, instance, metadata).prepare();
             Preparation.say(home.up(null, 0));
+            nextRevival = Instant.EPOCH;
         }
     }
 

@@ -7,6 +7,7 @@ import io.muster.cloud.head.Step;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** What holds a cluster: a cloud, or this machine. */
 interface Hosting extends AutoCloseable {
@@ -37,6 +38,9 @@ interface Hosting extends AutoCloseable {
 
     /** The elastic groups that have given up launching, as last heard. */
     List<String> pausedGroups() throws IOException, InterruptedException;
+
+    /** Why a head that should serve does not, as a sentence. */
+    Optional<String> trouble() throws IOException;
 
     List<String> connect(String user, List<String> arguments) throws IOException;
 

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A cluster whose head is this machine. A folder of its own stands in for the user's home there. */
@@ -44,10 +45,10 @@ final class LocalHosting implements Hosting {
         this.file = file;
         this.design = design;
         this.omissions = omissions;
-        home = homeIn(ledger.folder());
+        home = homeIn(ledger.openFolder());
         steward = new Steward(home);
         // An emulation's is removed whatever is in it, so it is never one that has been kept.
-work = ledger.folder().resolve(ledger.cluster().emulated() ? "trial" : "work");
+        work = ledger.openFolder().resolve(ledger.cluster().emulated() ? "trial" : "work");
     }
 
     static ManagedHome homeIn(Path folder) {
@@ -135,6 +136,11 @@ work = ledger.folder().resolve(ledger.cluster().emulated() ? "trial" : "work");
     @Override
     public List<String> pausedGroups() throws IOException, InterruptedException {
         return steward.pausedGroups();
+    }
+
+    @Override
+    public Optional<String> trouble() throws IOException {
+        return home.isRunning() && !home.hasCrashed() ? Optional.empty() : Optional.of("Its daemons are not running.");
     }
 
     /** As ssh does, it hands a command's words to the shell as one line. */

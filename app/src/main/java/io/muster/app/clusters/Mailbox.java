@@ -47,6 +47,7 @@ record Mailbox(Depot depot) {
      *
      * @param order the id of the latest that it has read
      * @param log the end of what it has printed for that
+     * @param running whether the daemons are
      * @param failure null if the order is being carried out or has been
      */
     record Report(
@@ -54,6 +55,7 @@ record Mailbox(Depot depot) {
             boolean finished,
             @Nullable String failure,
             List<String> log,
+            boolean running,
             List<String> paused,
             Instant at) {}
 

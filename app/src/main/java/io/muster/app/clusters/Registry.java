@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ import tools.jackson.core.JacksonException;
 /** A folder with a folder for each cluster. Reading needs no lock, since a record is replaced in one step. */
 final class Registry {
     private static final String NAME = "[A-Za-z][A-Za-z0-9-]{0,59}";
+    private static final String PRIVATE = "private";
 
     private static final Duration PAUSE = Duration.ofMillis(50);
 
@@ -108,7 +110,7 @@ final class Registry {
     void forget(String name) throws IOException {
         Files.deleteIfExists(logOf(name));
         Files.deleteIfExists(yieldOf(name));
-        Folders.remove(packingOf(name));
+        Folders.remove(folderOf(name).resolve(PRIVATE));
         Files.delete(recordOf(name));
         try {
             Files.delete(folderOf(name));
@@ -117,10 +119,9 @@ final class Registry {
         }
     }
 
-    /** Where Muster is packed for a head. Only a crash leaves anything there. */
-    Path packingOf(String name) {
- return folderOf(name).resolve("packing");
-}
+    Path createPrivateFolder(String name) throws IOException {
+        return createClosed(folderOf(name).resolve(PRIVATE));
+    }
 
     /** What a process that works in the background prints. */
     Path logOf(String name) {
@@ -153,10 +154,7 @@ final class Registry {
 
     /** Locks outlast their clusters, or two processes could each hold a file of that name. */
     private Optional<Turn> tryTurn(String name) throws IOException {
-        Folders.createOpen(folder);
-        Path locks = Files.createDirectories(
-                folder.resolve(".locks"),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Path locks = createClosed(folder.resolve(".locks"));
         Path file = locks.toRealPath().resolve(folderOf(name).getFileName());
         synchronized (HELD) {
             if (HELD.contains(file)) {
@@ -170,6 +168,12 @@ final class Registry {
             HELD.add(file);
             return Optional.of(new Turn(file, channel));
         }
+    }
+
+    private static Path createClosed(Path closed) throws IOException {
+        Folders.createOpen(Objects.requireNonNull(closed.getParent()));
+        return Files.createDirectories(
+                closed, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     private Path recordOf(String name) {

@@ -1,7 +1,6 @@
 package io.muster.app.clusters;
 
 import io.muster.app.Folders;
-import io.muster.app.ThisMuster;
 import io.muster.app.clusters.Mailbox.Wish;
 import io.muster.cloud.CloudException;
 import io.muster.cloud.head.Finding;
@@ -16,6 +15,7 @@ import io.muster.core.head.Design;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +34,9 @@ final class RentedHosting implements Hosting {
     private static final String STILLBORN = "head.stillborn";
     private static final String DOWN = "head.down";
 
+    /** It allows for two clocks that differ. */
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
+
     private final Ledger ledger;
     private final Submission configuration;
     private final Design design;
@@ -45,7 +48,7 @@ final class RentedHosting implements Hosting {
         this.configuration = configuration;
         this.design = design;
         this.outside = outside;
-cloud = outside.cloud(design, ledger);
+        cloud = outside.cloud(design, ledger);
     }
 
     /** A head gets this very Muster, with its programs in C and its Java runtime. */
@@ -119,6 +122,18 @@ cloud = outside.cloud(design, ledger);
     }
 
     @Override
+    public Optional<String> trouble() throws IOException {
+        if (head().isEmpty()) {
+            return Optional.of("Its head is not running.");
+        }
+        Optional<Mailbox.Report> report = new Mailbox(cloud.depot()).report();
+        return report.map(Mailbox.Report::at)
+                .filter(at -> at.isBefore(Instant.now().minus(LONGEST_SILENCE)))
+                .map(at -> "Its head has been silent since %s.".formatted(at))
+                .or(() -> report.filter(latest -> !latest.running()).map(_ -> "Its daemons are not running."));
+    }
+
+    @Override
     public List<String> connect(String user, List<String> arguments) throws IOException {
         return cloud.connect(user, arguments);
     }
@@ -155,7 +170,7 @@ cloud = outside.cloud(design, ledger);
         if (ledger.get(DIGEST).isPresent()) {
             return;
         }
-        Path folder = ledger.packing();
+        Path folder = ledger.folder().resolve("packing");
         try {
             BootServer.Bundle bundle = outside.pack(folder);
             ledger.say("Uploading %d MB".formatted(Files.size(bundle.file()) / 1_000_000));

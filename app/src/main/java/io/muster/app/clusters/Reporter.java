@@ -57,7 +57,13 @@ final class Reporter implements Runnable {
                     List<String> lines = lines(now);
                     if (!List.of(now, lines).equals(told) || Instant.now().isAfter(due)) {
                         mailbox.send(new Report(
-                                now.order(), now.finished(), now.failure(), lines, paused(now), Instant.now()));
+                                now.order(),
+                                now.finished(),
+                                now.failure(),
+                                lines,
+                                steward.home().isRunning() && !steward.home().hasCrashed(),
+                                paused(now),
+                                Instant.now()));
                         told = List.of(now, lines);
                         due = Instant.now().plus(LONGEST_SILENCE);
                     }

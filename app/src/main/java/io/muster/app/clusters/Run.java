@@ -58,7 +58,8 @@ final class Run {
     private ClusterRecord finished(ClusterRecord cluster) {
         return switch (kind) {
             case START, START_OR_ROLL_BACK -> cluster.withState(State.RUNNING);
-            case UPDATE -> cluster.withConfiguration(cluster.latest()).withAttempted(null).withUpdated(Instant.now());
+            case UPDATE ->
+                cluster.withConfiguration(cluster.latest()).withAttempted(null).withUpdated(Instant.now());
             case STOP -> cluster.withState(State.STOPPED);
             case TERMINATE, TERMINATE_AND_DELETE -> terminated(cluster);
             case START_FLEET, STOP_FLEET ->

@@ -1,7 +1,6 @@
 package io.muster.app.clusters;
 
 import io.muster.cloud.CloudException;
-import io.muster.cloud.Providers;
 import io.muster.core.cloud.Answer;
 import io.muster.core.cloud.Failure;
 import io.muster.core.cloud.Instance;

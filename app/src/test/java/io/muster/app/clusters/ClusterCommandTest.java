@@ -1,25 +1,26 @@
 package io.muster.app.clusters;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.muster.core.cloud.Group;
+import io.muster.core.head.Design;
+import io.muster.core.head.Draft;
+import io.muster.core.node.NodeSpec;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
-
-import io.muster.core.head.Design;
-import io.muster.core.head.Draft;
-import io.muster.core.cloud.Group;
-import io.muster.core.node.NodeSpec;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.JsonNode;
-import java.io.PrintStream;
+import tools.jackson.databind.json.JsonMapper;
 
 class ClusterCommandTest {
     @TempDir
@@ -32,17 +33,35 @@ class ClusterCommandTest {
     void eachTemplateIsSoundForEachProviderAndCanBeEmulated(BuiltIn template) throws Exception {
         run("create", "local", template.word());
         for (String provider : List.of("ec2", "azure")) {
-            run("create", provider, template.word(), "--emulate", "-Pprovider=" + provider, "-Pspot=true", "-Puser=ada",
-                    "-PsshKey=ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGv0 ada: #1", "-PsshFrom=203.0.113.0/24",
+            run(
+                    "create",
+                    provider,
+                    template.word(),
+                    "--emulate",
+                    "-Pprovider=" + provider,
+                    "-Pspot=true",
+                    "-Puser=ada",
+                    "-PsshKey=ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGv0 ada: #1",
+                    "-PsshFrom=203.0.113.0/24",
                     "--region=" + (provider.equals("ec2") ? "eu-west-1" : "westeurope"));
 
             Design design = design(provider);
             assertThat(design.head().provider()).isEqualTo(provider);
-            assertThat(design.layout().settings().logins().users().getFirst().sshKeys().getFirst()).endsWith("ada: #1");
+            assertThat(design.layout()
+                            .settings()
+                            .logins()
+                            .users()
+                            .getFirst()
+                            .sshKeys()
+                            .getFirst())
+                    .endsWith("ada: #1");
             assertThat(design.layout().settings().logins().homeFiles().get("demo/runpi.sh"))
                     .contains(template == BuiltIn.PBS ? "qsub" : "sbatch");
         }
-        assertThat(JsonMapper.shared().readTree(run("list", "--json")).valueStream().map(row -> row.path("name").asString()))
+        assertThat(JsonMapper.shared()
+                        .readTree(run("list", "--json"))
+                        .valueStream()
+                        .map(row -> row.path("name").asString()))
                 .containsExactly("azure", "ec2", "local");
     }
 
@@ -61,11 +80,18 @@ class ClusterCommandTest {
                 "# größer\r\nMaxNodes = 3 \r\ncpus=9"
             })
     void parametersComeFromAFileAndAreRememberedForAnUpdate(String parameters) throws Exception {
-        run("create", "lab", "slurm", "-p", Files.writeString(folder.resolve("values"), parameters).toString(), "-Pcpus=2");
+        run(
+                "create",
+                "lab",
+                "slurm",
+                "-p",
+                Files.writeString(folder.resolve("values"), parameters).toString(),
+                "-Pcpus=2");
         run("update", "lab", "-PkeepNodes=1");
 
         Group group = design("lab").layout().groups().getFirst();
-        assertThat(List.of(group.nodes().size(), group.shape().cpus(), group.keep())).containsExactly(3, 2, 1);
+        assertThat(List.of(group.nodes().size(), group.shape().cpus(), group.keep()))
+                .containsExactly(3, 2, 1);
     }
 
     @Test
@@ -86,7 +112,9 @@ class ClusterCommandTest {
 
         JsonNode shown = JsonMapper.shared().readTree(run("show", "lab", "--json"));
         assertThat(shown.path("state").asString()).isEqualTo("running");
-        assertThat(shown.path("machines").valueStream().map(row -> row.path("role").asString()))
+        assertThat(shown.path("machines")
+                        .valueStream()
+                        .map(row -> row.path("role").asString()))
                 .containsExactly("head", "node");
         assertThat(run("connect", "-n", "lab", "--user=ada", "--", "squeue", "-u", "a b"))
                 .isEqualTo("ssh 'ada@10.0.0.4' squeue -u 'a b'");
@@ -122,7 +150,8 @@ class ClusterCommandTest {
         assertThat(design.layout().nodes().get(1).gpus()).isEqualTo(new NodeSpec.Gpus("a100", 2, true));
         assertThat(emulation.file().keys().toString()).doesNotContain("eu-west-1", "reboot", "prolog", "ada");
         assertThat(String.join("\n", emulation.omissions()))
-                .contains("storage data", "declared users", "prologs", "mounts of group gpu", "boot hooks of group gpu");
+                .contains(
+                        "storage data", "declared users", "prologs", "mounts of group gpu", "boot hooks of group gpu");
     }
 
     private Design design(String name) throws Exception {

@@ -1,11 +1,12 @@
 package io.muster.app.clusters;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
 
 import io.muster.app.RealCluster;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** The manual's walk-through, with real daemons. */
 @Tag(RealCluster.TAG)
@@ -51,6 +52,7 @@ class EmulatedClusterTest {
     }
 
     private String cluster(String words) {
-        return place.runOutside("MUSTER_CLUSTERS=%s \"$MUSTER\" cluster %s".formatted(registry, words)).succeeded();
+        return place.runOutside("MUSTER_CLUSTERS=%s \"$MUSTER\" cluster %s".formatted(registry, words))
+                .succeeded();
     }
 }

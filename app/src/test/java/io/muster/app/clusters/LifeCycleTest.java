@@ -1,30 +1,34 @@
 package io.muster.app.clusters;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import java.io.InputStream;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
 
-import io.muster.protocol.Json;
-import tools.jackson.databind.json.JsonMapper;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.muster.app.clusters.ClusterRecord.State;
 import io.muster.app.clusters.Operation.Kind;
 import io.muster.app.clusters.PretendAccount.Temper;
-import io.muster.app.clusters.ClusterRecord.State;
 import io.muster.cloud.head.Finding;
 import io.muster.cloud.head.Member;
-import io.muster.core.head.Design;
 import io.muster.core.cloud.Mount;
+import io.muster.core.head.Design;
+import io.muster.protocol.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.CountDownLatch;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The real engine and registry, on a cloud in memory. */
 class LifeCycleTest {
@@ -39,12 +43,23 @@ class LifeCycleTest {
 
     private static final String MORE = FILE + "  - {name: shared, path: /shared, type: efs}\n";
 
-    @TempDir
+    @TempDir(factory = InMemory.class)
     Path folder;
 
     private final List<String> said = new ArrayList<>();
     private PretendAccount account;
     private Clusters clusters;
+
+    /** The crashes make some thousands of synced writes. */
+    static final class InMemory implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context) throws IOException {
+            Path memory = Path.of("/dev/shm");
+            return Files.isWritable(memory)
+                    ? Files.createTempDirectory(memory, "muster")
+                    : Files.createTempDirectory("muster");
+        }
+    }
 
     @BeforeEach
     void createCluster() throws Exception {
@@ -87,14 +102,20 @@ class LifeCycleTest {
             switch (kind) {
                 case START -> assertThat(account.nodes).isNotEmpty();
                 case UPDATE -> assertThat(sent().storage()).hasSize(2);
-                case STOP -> assertThat(clusters.members("lab")).extracting(Member::state).containsExactly(Member.State.STOPPED);
-                case STOP_FLEET -> assertThat(clusters.members("lab")).extracting(Member::id).containsExactly("i-head");
+                case STOP ->
+                    assertThat(clusters.members("lab"))
+                            .extracting(Member::state)
+                            .containsExactly(Member.State.STOPPED);
+                case STOP_FLEET ->
+                    assertThat(clusters.members("lab")).extracting(Member::id).containsExactly("i-head");
                 default -> assertThat(account.isEmpty()).isTrue();
             }
 
             assertThat(crashes(kind, moment)).isTrue();
             perform(Kind.TERMINATE);
-            assertThat(account.isEmpty()).as("all has gone after a crash at moment %d", moment).isTrue();
+            assertThat(account.isEmpty())
+                    .as("all has gone after a crash at moment %d", moment)
+                    .isTrue();
         }
         assertThat(moment).isGreaterThanOrEqualTo(4);
         assertThat(said).anyMatch(line -> line.endsWith("(done earlier)"));
@@ -105,6 +126,7 @@ class LifeCycleTest {
         clusters.update("lab", file(FILE.replace("10G", "10G, keep: true")), said::add);
         perform(Kind.START);
         account.head = null;
+        assertThat(clusters.trouble("lab")).contains("Its head is not running.");
 
         perform(Kind.TERMINATE);
 
@@ -124,7 +146,8 @@ class LifeCycleTest {
                 .extracting(Mount::source)
                 .containsExactly("10.0.0.4:/data", "10.0.0.4:/home", "fs-1.example:/");
         assertThat(sent().head().boot().mounts()).extracting(Mount::path).containsExactly("/shared");
-        assertThat(account.orders.getLast().disks()).containsExactly(new Mailbox.Disk("/dev/xvdf /dev/nvme1n1", "/data"));
+        assertThat(account.orders.getLast().disks())
+                .containsExactly(new Mailbox.Disk("/dev/xvdf /dev/nvme1n1", "/data"));
         assertThat(account.userData).contains("depot='it'\\''s $(here)'").doesNotContain("c6i.large");
     }
 

@@ -1,33 +1,15 @@
 package io.muster.app.clusters;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Instant;
-import java.util.TreeSet;
-import java.util.concurrent.CopyOnWriteArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.muster.controller.BootServer;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.List;
-import java.time.Duration;
-import java.io.IOException;
 
-import java.util.concurrent.ConcurrentSkipListSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.muster.cloud.CloudException;
 import io.muster.cloud.head.Depot;
 import io.muster.cloud.head.Finding;
 import io.muster.cloud.head.Infrastructure;
 import io.muster.cloud.head.Member;
 import io.muster.cloud.head.Notebook;
 import io.muster.cloud.head.Step;
-import io.muster.core.head.Design;
-import io.muster.core.head.Draft;
-import io.muster.core.head.Storage;
+import io.muster.controller.BootServer;
 import io.muster.core.cloud.Answer;
 import io.muster.core.cloud.Failure;
 import io.muster.core.cloud.Group;
@@ -38,8 +20,27 @@ import io.muster.core.cloud.MachineType;
 import io.muster.core.cloud.Owner;
 import io.muster.core.cloud.Provider;
 import io.muster.core.cloud.Venue;
+import io.muster.core.head.Design;
+import io.muster.core.head.Draft;
+import io.muster.core.head.Storage;
 import io.muster.protocol.Json;
-import io.muster.cloud.CloudException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cloud in memory, with a head that answers at once. The process that uses it can crash around any change. */
 final class PretendAccount implements Outside {
@@ -122,7 +123,9 @@ final class PretendAccount implements Outside {
     private void receive(Mailbox.Order order) {
         orders.add(order);
         if (temper == Temper.STILLBORN) {
-            objects.put(userData.replaceFirst("(?s).*/(failure-\\w+).*", "$1"), "No way out".getBytes(StandardCharsets.UTF_8));
+            objects.put(
+                    userData.replaceFirst("(?s).*/(failure-\\w+).*", "$1"),
+                    "No way out".getBytes(StandardCharsets.UTF_8));
         }
         if (head != Member.State.RUNNING || temper == Temper.SILENT || temper == Temper.STILLBORN) {
             return;
@@ -137,7 +140,8 @@ final class PretendAccount implements Outside {
         }
         objects.put(
                 "report.json",
-                Json.encode(new Mailbox.Report(order.id(), true, failure, List.of("At work"), List.of(), Instant.EPOCH)));
+                Json.encode(new Mailbox.Report(
+                        order.id(), true, failure, List.of("At work"), true, List.of(), Instant.now())));
     }
 
     private final class Place implements Infrastructure {
@@ -156,7 +160,9 @@ final class PretendAccount implements Outside {
 
         @Override
         public List<Step> foundations() {
-            return Stream.concat(Stream.of("depot", "firewall"), design.storage().stream().filter(Storage::isNew).map(Storage::name))
+            return Stream.concat(
+                            Stream.of("depot", "firewall"),
+                            design.storage().stream().filter(Storage::isNew).map(Storage::name))
                     .map(thing -> step("Make " + thing, () -> things.add(thing)))
                     .toList();
         }
@@ -200,7 +206,10 @@ final class PretendAccount implements Outside {
         public List<Step> removal() {
             return List.of(step("Remove the rest", () -> {
                 assertThat(nodes).as("nodes that still use the firewall").isEmpty();
-                List<String> kept = design.storage().stream().filter(Storage::keep).map(Storage::name).toList();
+                List<String> kept = design.storage().stream()
+                        .filter(Storage::keep)
+                        .map(Storage::name)
+                        .toList();
                 objects.clear();
                 things.retainAll(kept);
                 things.forEach(name -> notebook.kept("Storage " + name));
@@ -210,14 +219,16 @@ final class PretendAccount implements Outside {
         @Override
         public List<Member> members() {
             return Stream.concat(
-                            Stream.ofNullable(head).map(state -> new Member("i-head", "", "t", state, HEAD_ADDRESS, "", null)),
+                            Stream.ofNullable(head)
+                                    .map(state -> new Member("i-head", "", "t", state, HEAD_ADDRESS, "", null)),
                             nodes.stream().map(id -> new Member(id, "cpu", "t", Member.State.RUNNING, "", "", null)))
                     .toList();
         }
 
         @Override
         public List<String> connect(String user, List<String> arguments) {
-            return Stream.concat(Stream.of("ssh", user + "@" + HEAD_ADDRESS), arguments.stream()).toList();
+            return Stream.concat(Stream.of("ssh", user + "@" + HEAD_ADDRESS), arguments.stream())
+                    .toList();
         }
     }
 
@@ -269,7 +280,9 @@ final class PretendAccount implements Outside {
 
         @Override
         public Answer<List<Instance>> list() {
-            return new Answer.Given<>(nodes.stream().map(id -> Instance.of(id, "", Instance.State.RUNNING)).toList());
+            return new Answer.Given<>(nodes.stream()
+                    .map(id -> Instance.of(id, "", Instance.State.RUNNING))
+                    .toList());
         }
 
         @Override

@@ -47,7 +47,10 @@ public final class GpuControl {
             List<KnownGpu> gpus = GpuLedger.bay(tx, node).gpus();
             IndexSet known = IndexSet.of(gpus.stream().mapToInt(KnownGpu::index));
             IndexSet wanted = requireNonNullElse(request.indexes(), known);
-            if (known.isEmpty() && tx.state().site().declared().groups().stream().anyMatch(group -> group.shape().gpus() != null && group.nodes().contains(node))) {
+            if (known.isEmpty()
+                    && tx.state().site().declared().groups().stream()
+                            .anyMatch(group -> group.shape().gpus() != null
+                                    && group.nodes().contains(node))) {
                 return refuse(
                         ErrorCode.INVALID_GRES,
                         "Node %s has reported no GPUs.".formatted(node),
