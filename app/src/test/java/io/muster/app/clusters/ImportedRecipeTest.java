@@ -29,20 +29,26 @@ class ImportedRecipeTest {
                 MaxCount = 1
                 [parameter Region]
                 """);
-        Path values = Files.writeString(folder.resolve("p.json"), "{\"Size\": [\"Standard_NC48ads_A100_v4\"], \"Region\": null}");
+        Path values = Files.writeString(
+                folder.resolve("p.json"), "{\"Size\": [\"Standard_NC48ads_A100_v4\"], \"Region\": null}");
         var recipe = new Recipe(template.toString(), "", Recipe.parametersIn(values), "second");
 
         assertThatThrownBy(() -> recipe.make("")).hasMessageContaining("-P Region=VALUE");
-        assertThat(emulated(recipe)).singleElement().extracting(NodeSpec::name, NodeSpec::cpus, NodeSpec::gpus)
+        assertThat(emulated(recipe))
+                .singleElement()
+                .extracting(NodeSpec::name, NodeSpec::cpus, NodeSpec::gpus)
                 .containsExactly("gpu-1", 48, new NodeSpec.Gpus("a100", 2, true));
-        assertThat(Recipe.of(recipe.make("", true).submission()).orElseThrow().cluster()).isEqualTo("second");
+        assertThat(Recipe.of(recipe.make("", true).submission()).orElseThrow().cluster())
+                .isEqualTo("second");
     }
 
     @Test
     void theHostsOfASlurmConfAreEmulatedAtTheirDeclaredSizes() throws IOException {
-        Path file = Files.writeString(folder.resolve("slurm.conf"), "NodeName=g1 CPUs=96 RealMemory=500000 Gres=gpu:h100:8");
+        Path file = Files.writeString(
+                folder.resolve("slurm.conf"), "NodeName=g1 CPUs=96 RealMemory=500000 Gres=gpu:h100:8");
 
-        assertThat(emulated(new Recipe(file.toString(), "", Map.of()))).singleElement()
+        assertThat(emulated(new Recipe(file.toString(), "", Map.of())))
+                .singleElement()
                 .extracting(NodeSpec::cpus, node -> node.memory().mebibytes(), NodeSpec::gpus)
                 .containsExactly(96, 500_000L, new NodeSpec.Gpus("h100", 8, true));
     }

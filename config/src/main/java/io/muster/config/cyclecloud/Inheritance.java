@@ -76,7 +76,7 @@ final class Inheritance {
         if (chain.size() > LONGEST_CHAIN) {
             throw new BadInputException("The chain is over %d long. Extend fewer.".formatted(LONGEST_CHAIN));
         }
-        parameters.spend(100 + 10L * block.attributes().size());
+        parameters.spend(200L * (1 + block.attributes().size()));
         own(block).take("Extends").ifPresent(parents -> {
             parameters.spend(parents.value().weight());
             for (String name : parents.words()) {

@@ -13,17 +13,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /** One import in progress: what an {@link Importer} reads from, and writes to. */
 public final class Conversion {
     /** With the limit on each file's size, this bounds the work whatever the files include. */
     private static final int MOST_INCLUDES = 200;
 
+    private static final int MOST_ERRORS = 500;
+    private static final int LONGEST_TEXT = 2000;
+
     private final Source source;
     private final ImportOptions options;
     private final Tree cluster;
     private final Set<Finding> findings = new LinkedHashSet<>();
     private int includes;
+    private int errors;
+
+    /** Ends the reading of a file whose further mistakes nobody would read. */
+    static final class Hopeless extends RuntimeException {}
 
     public Conversion(Source source, ImportOptions options) {
         this.source = source;
@@ -98,11 +106,17 @@ public final class Conversion {
 
     /** The same finding is kept once. */
     public void report(Finding finding) {
-        findings.add(finding);
+        String text = StringUtils.abbreviateMiddle(finding.text(), "...", LONGEST_TEXT);
+        if (findings.add(new Finding(finding.level(), finding.place(), finding.check(), finding.setting(), text))
+                && finding.level() == Level.ERROR
+                && ++errors == MOST_ERRORS) {
+            error(source.whole(), "", "Reading stopped after %d mistakes. Correct these first.".formatted(MOST_ERRORS));
+            throw new Hopeless();
+        }
     }
 
     public boolean hasErrors() {
-        return findings.stream().anyMatch(finding -> finding.level() == Level.ERROR);
+        return errors > 0;
     }
 
     /** By line, with those of the main file first. */
@@ -111,7 +125,7 @@ public final class Conversion {
                 .sorted(Comparator.comparing(
                                 (Finding each) -> !each.place().file().equals(source.name()))
                         .thenComparing(each -> each.place().file())
-                        .thenComparing(each -> each.place().line()))
+                        .thenComparingInt(each -> each.place().line()))
                 .toList();
     }
 }

@@ -8,6 +8,7 @@ import io.muster.config.cyclecloud.CycleCloudImporter;
 import io.muster.config.parallelcluster.ParallelClusterImporter;
 import io.muster.config.slurm.SlurmImporter;
 import io.muster.core.node.NodeSpec;
+import io.muster.core.value.BadInputException;
 import io.muster.core.value.MemorySize;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -42,19 +43,29 @@ public final class Importers {
 
     /** What a template asks for, in its own order. Other files ask for nothing. */
     public static List<Parameter> parameters(Source source, ImportOptions options) {
-        return ALL.stream()
-                .filter(each -> each.recognises(source))
-                .findFirst()
-                .map(importer -> importer.parameters(new Conversion(source, options)))
-                .orElse(List.of());
+        try {
+            return ALL.stream()
+                    .filter(each -> each.recognises(source))
+                    .findFirst()
+                    .map(importer -> importer.parameters(new Conversion(source, options)))
+                    .orElse(List.of());
+        } catch (Conversion.Hopeless _) {
+            throw new BadInputException(
+                    source.name() + " has too many mistakes to be read. See them with: muster import");
+        }
     }
 
     public static Imported convert(Importer importer, Source source, ImportOptions options) {
         var conversion = new Conversion(source, options);
-        importer.read(conversion);
-        String yaml = YamlText.of(conversion.cluster().toMap());
-        if (!conversion.hasErrors()) {
-            check(yaml.getBytes(StandardCharsets.UTF_8), conversion);
+        String yaml = "";
+        try {
+            importer.read(conversion);
+            yaml = YamlText.of(conversion.cluster().toMap());
+            if (!conversion.hasErrors()) {
+                check(yaml.getBytes(StandardCharsets.UTF_8), conversion);
+            }
+        } catch (Conversion.Hopeless _) {
+            // The findings say so.
         }
         return new Imported(importer.format(), yaml, conversion.findings());
     }

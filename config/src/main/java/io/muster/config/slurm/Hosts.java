@@ -3,17 +3,21 @@ package io.muster.config.slurm;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.HostList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Expands the host lists of one import, and stops a short file that stands for endless names. */
 final class Hosts {
     private static final int MOST_IN_ONE = 100_000;
-    private long left = 2_000_000;
+    private static final Pattern LARGE = Pattern.compile("-\\d{5}|][^,\\[]*+\\[");
+
+    private long left = 3_000_000;
 
     List<String> expand(String list) {
         // A list that is refused may have been expanded far before that, so each pays a deposit.
-        spend(MOST_IN_ONE);
+        int deposit = LARGE.matcher(list).find() ? HostList.MOST_NAMES : MOST_IN_ONE;
+        spend(deposit);
         List<String> names = HostList.expand(list);
-        spend(names.size() - MOST_IN_ONE);
+        spend(names.size() - deposit);
         if (names.size() > MOST_IN_ONE) {
             throw new BadInputException("That stands for over %d names. Use smaller ranges.".formatted(MOST_IN_ONE));
         }

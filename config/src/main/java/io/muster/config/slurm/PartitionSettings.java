@@ -1,14 +1,14 @@
 package io.muster.config.slurm;
-import java.util.Collection;
-import java.util.Map;
 
 import io.muster.config.importing.Tree;
 import io.muster.core.value.HostList;
 import io.muster.core.value.TimeLimit;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -67,7 +67,10 @@ final class PartitionSettings {
         if (!((Collection<?>) policy.get("qos").orElse(List.of())).contains(Map.of("name", name))) {
             policy.add("qos", Map.of("name", name), setting.place());
         }
-        given.warn(setting, "Slurm keeps the limits of QOS %s in its database, so it has none yet. Set them with sacctmgr, or under policy.qos.".formatted(name));
+        given.warn(
+                setting,
+                "Slurm keeps the limits of QOS %s in its database, so it has none yet. Set them with sacctmgr, or under policy.qos."
+                        .formatted(name));
     }
 
     private static void times(Settings given, Tree partition) {

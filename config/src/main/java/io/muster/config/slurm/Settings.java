@@ -36,8 +36,8 @@ final class Settings {
     }
 
     Tree cluster() {
- return conversion.cluster();
- }
+        return conversion.cluster();
+    }
 
     /** Adds those of a {@code DEFAULT} line that are not given. */
     Settings withDefaults(Map<String, Setting> defaults) {

@@ -189,6 +189,15 @@ class SlurmImporterTest {
                 .contains("includes itself", "more than 1000000 names", "lies under itself");
     }
 
+    @Test
+    void stopsReadingAFileThatIsAllMistakes() throws IOException {
+        assertThat(convert("ClusterName=x\n" + "x y\n".repeat(5000)).texts(ERROR))
+                .hasSize(501)
+                .first()
+                .asString()
+                .contains("Reading stopped");
+    }
+
     private Outcome convert(String text) throws IOException {
         return Outcome.of(Source.read(Files.writeString(folder.resolve("slurm.conf"), text)), ImportOptions.NONE);
     }
