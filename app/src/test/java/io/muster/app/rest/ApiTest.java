@@ -81,6 +81,9 @@ class ApiTest extends PortalTest {
         assertThat(alice.call("POST", API + "jobs", "{'skript': ''}").at("detail"))
                 .startsWith("400")
                 .contains("'skript'");
+        assertThat(alice.call("POST", API + "jobs", "{'script': '#!/bin/sh', 'options': ['--wrap=ls']}")
+                        .status())
+                .isEqualTo(400);
         assertThat(alice.call("GET", API + "jobs/9/why", "").status()).isEqualTo(404);
         assertThat(alice.call("GET", API + "nodes/cpu9", "").status()).isEqualTo(404);
         assertThat(alice.call("GET", API + "nothing", "").status()).isEqualTo(404);

@@ -103,6 +103,10 @@ class SlurmRestTest extends PortalTest {
         assertThat(alice.call("POST", V + "job/submit", "{'job': {}}").at(why))
                 .startsWith("400")
                 .contains("no script");
+        assertThat(submit(alice, "'time_limit': {'set': 'x'}").status()).isEqualTo(400);
+        assertThat(alice.call("POST", V + "job/submit", "{'job': {'script': 'ls'}}")
+                        .at(why))
+                .contains("The first line must");
         assertThat(alice.call("POST", V + "job/submit", "{'job':").at(why))
                 .startsWith("400")
                 .contains("not JSON");

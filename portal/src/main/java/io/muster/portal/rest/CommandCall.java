@@ -66,6 +66,9 @@ public final class CommandCall {
 
     /** A repeat with the same {@code Idempotency-Key} gets the job that the first call made. */
     public Reply.Submitted submit(Batch batch) {
+        if (batch.options().stream().anyMatch(option -> option.startsWith("--wr"))) {
+            throw new BadInputException("--wrap would take the script's place. Put the command in the script.");
+        }
         if (batch.script().isBlank()) {
             throw new BadInputException("The job has no script. Send its text in the field 'script'.");
         }
@@ -164,6 +167,7 @@ public final class CommandCall {
     private static Problem problemOf(String said) {
         String text = said.replaceAll("(?m)^\\w+: (error: |fatal: )?|^Try \".*", "")
                 .strip()
+                .replaceAll("\\n(?=[a-z])", " ")
                 .replaceAll("\\.?\\n+", ". ");
         return Arrays.stream(ErrorCode.values())
                 .filter(code -> said.contains(code.text()))

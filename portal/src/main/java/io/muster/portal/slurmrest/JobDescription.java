@@ -196,6 +196,9 @@ final class JobDescription {
         if (value.path("infinite").asBoolean(false)) {
             return name.equals("time_limit") ? "UNLIMITED" : "";
         }
+        if (value.has("set") && !value.get("set").isBoolean()) {
+            throw new BadInputException("In the field '%s', 'set' takes true or false.".formatted(name));
+        }
         return value.path("set").asBoolean(true) ? Bodies.text(name, value.path("number")) : "";
     }
 
