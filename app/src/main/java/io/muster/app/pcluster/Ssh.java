@@ -20,7 +20,7 @@ final class Ssh {
         boolean named = false;
         while (!rest.isEmpty()) {
             String word = rest.peek();
-            boolean isValue = !passed.isEmpty() && passed.getLast().startsWith("-");
+            boolean isValue = !passed.isEmpty() && passed.getLast().matches("-[a-zA-Z]*[BbcDEeFIiJLlmOoPpRSWw]");
             if (word.equals("--") || (named && !word.startsWith("-") && !isValue)) {
                 break;
             }

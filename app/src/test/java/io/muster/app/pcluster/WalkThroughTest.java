@@ -20,6 +20,8 @@ class WalkThroughTest {
     /** What the manual does not show, done while its cluster is there. */
     private static final String MORE = """
             pcluster ssh -n demo -t sinfo -h -o %P
+            sed 's/t3a.medium/t3a.large/' examples/parallelcluster.yaml >"$MUSTER_CLUSTERS.yaml"
+            ! pcluster update-cluster -n demo -c "$MUSTER_CLUSTERS.yaml"
             sed 's/MaxCount: 1/MaxCount: 2/' examples/parallelcluster.yaml >"$MUSTER_CLUSTERS.yaml"
             pcluster update-cluster -n demo -c "$MUSTER_CLUSTERS.yaml" --wait --query '[clusterStatus, changeSet]'
             sinfo -h -o %N
@@ -61,6 +63,8 @@ class WalkThroughTest {
                             "REQUEUED",
                             "COMPLETED",
                             "\ngpu*\n",
+                            "updateValidationErrors",
+                            "HeadNode.InstanceType",
                             "UPDATE_COMPLETE",
                             "ComputeResources[g4dn].MaxCount",
                             "gpu-dy-g4dn-[1-2]",
