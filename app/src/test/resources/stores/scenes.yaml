@@ -49,6 +49,7 @@ partitions:
     preemptMode: "off"
     graceTime: 1m
     priorityFactor: 3
+    exclusive: true
     billingWeights: {cpu: 1, gpu: 8, node: 2, memory: 0.25, largestOnly: true}
 budgets:
   - {name: small, limit: 0.01, period: day, groups: [a, k], warnAt: 20%}

@@ -22,6 +22,7 @@ final class PartitionReader {
             new Key<>("maxTime", (to, value) -> to.maxTime(value.timeLimit())),
             new Key<>("defaultTime", (to, value) -> to.defaultTime(defaultTime(value, to.maxTime()))),
             new Key<>("maxNodes", (to, value) -> to.maxNodes(maxNodes(value))),
+            new Key<>("exclusive", (to, value) -> to.exclusive(value.flag())),
             new Key<>("tier", (to, value) -> to.tier(value.number(0, Partition.HIGHEST_PRIORITY))),
             new Key<>("priorityFactor", (to, value) -> to.priorityFactor(value.number(0, Partition.HIGHEST_PRIORITY))),
             new Key<>("billingWeights", (to, value) -> to.billing(PriorityReader.billing(value))),

@@ -122,7 +122,8 @@ class ClusterFileTest {
                         1,
                         null,
                         null,
-                        null));
+                        null,
+                        false));
         assertThat(layout.settings())
                 .isEqualTo(Settings.DEFAULT
                         .with()

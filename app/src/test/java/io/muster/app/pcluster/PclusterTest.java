@@ -51,7 +51,8 @@ class PclusterTest {
 
         assertThat(reply.get("message").asString()).isEqualTo("Invalid cluster configuration.");
         assertThat(reply.findValuesAsString("type")).containsExactly("ConfigSchemaValidator", "NameValidator");
-        assertThat(reply.at("/configurationValidationErrors/0/message").asString()).contains("cluster.yaml:6: Image.Os");
+        assertThat(reply.at("/configurationValidationErrors/0/message").asString())
+                .contains("cluster.yaml:6: Image.Os");
     }
 
     @Test
@@ -133,7 +134,8 @@ class PclusterTest {
 
     private Outcome run(String line) throws InterruptedException {
         var out = new ByteArrayOutputStream();
-        int status = new Pcluster(new Clusters(folder.resolve("clusters")), new PrintStream(out, true, StandardCharsets.UTF_8))
+        int status = new Pcluster(
+                        new Clusters(folder.resolve("clusters")), new PrintStream(out, true, StandardCharsets.UTF_8))
                 .run(List.of(line.split(" ")));
         return new Outcome(status, out.toString(StandardCharsets.UTF_8));
     }

@@ -56,8 +56,8 @@ public final class PartitionJson {
                 .put("grace_time", preemption.graceIn(partition).toSeconds())
                 .put("priority.job_factor", partition.priorityFactor())
                 .put("priority.tier", partition.tier())
-                .put("maximums.shares", 1)
-                .put("maximums.oversubscribe.jobs", 1)
+                .put("maximums.shares", partition.exclusive() ? 0 : 1)
+                .put("maximums.oversubscribe.jobs", partition.exclusive() ? 0 : 1)
                 .blank("nodes.allowed_allocation alternate cluster defaults.job node_sets topology")
                 .zero("cpus.task_binding maximums.memory_per_cpu minimums.nodes")
                 .wrappedZero("defaults.partition_memory_per_node maximums.partition_memory_per_node")
@@ -68,7 +68,7 @@ public final class PartitionJson {
                 .empty("select_type maximums.oversubscribe.flags");
         return version.equals(Version.ALL.getLast())
                 ? doc.empty("cpus.task_binding")
-                        .text("partition.exclusive", "NO")
+                        .text("partition.exclusive", partition.exclusive() ? "NODE" : "NO")
                         .text("partition.oversubscribe", "NO")
                         .flag("preempt_mode", preemption.modeIn(partition))
                 : doc;

@@ -39,7 +39,7 @@ final class PartitionBlock {
                 .and("PriorityTier", partition.tier())
                 .and("RootOnly", "NO")
                 .and("ReqResv", "NO")
-                .and("OverSubscribe", "NO");
+                .and("OverSubscribe", partition.exclusive() ? "EXCLUSIVE" : "NO");
         block.line("OverTimeLimit", "NONE").and("PreemptMode", preemption.modeIn(partition));
         block.line("State", partition.state())
                 .and("TotalCPUs", totals.cpus())

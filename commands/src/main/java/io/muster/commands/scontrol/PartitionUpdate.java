@@ -38,12 +38,12 @@ final class PartitionUpdate {
             Term.of("AllowA[ccounts]", (update, text) -> update.allowAccounts = allowed(text)),
             Term.of("DenyA[ccounts]", (update, text) -> update.denyAccounts = names(text)),
             Term.refused(
-                    "No[des] Nodes+ Nodes- Default DefMemPerC[PU] AllowG[roups] PreemptMode GraceTime TRESBillingWeights",
+                    "No[des] Nodes+ Nodes- Default DefMemPerC[PU] AllowG[roups] PreemptMode GraceTime TRESBillingWeights OverSubscribe Shared",
                     "change it in cluster.yaml"),
             Term.refused(
                     "AllocNodes Alternate CpuBind DefMemPerNode DisableRootJobs ExclusiveUser"
                             + " Hidden JobDefaults LLN MaxCPUsPerNode MaxCPUsPerSocket MaxMemPerCPU MaxMemPerNode MinNodes"
-                            + " OverSubscribe OverTimeLimit PowerDownOnIdle ReqResv RootOnly Shared",
+                            + " OverTimeLimit PowerDownOnIdle ReqResv RootOnly",
                     "partitions have no such setting"));
 
     private String name = "";

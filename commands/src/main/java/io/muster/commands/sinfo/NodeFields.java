@@ -60,6 +60,7 @@ final class NodeFields {
                     .orderedBy(Comparator.comparing(group -> group.partition().name())),
             partition("R PartitionName", "PARTITION", Partition::name),
             partition("a Available", "AVAIL", it -> it.state().name().toLowerCase(Locale.ROOT)),
+            partition("h OverSubscribe", "OVERSUBSCRIBE", it -> it.exclusive() ? "EXCLUSIVE" : "NO"),
             partition("l Time", "TIMELIMIT", it -> limit(it.maxTime()))
                     .rankedBy(group -> group.partition().maxTime().minutes()),
             partition("L DefaultTime", "DEFAULTTIME", it -> it.defaultTime() == null ? "n/a" : limit(it.defaultTime()))
@@ -160,7 +161,6 @@ final class NodeFields {
             fixed("V Cluster", "CLUSTER", "N/A"),
             fixed("Extra", "EXTRA", NULL),
             fixed("B MaxCPUsPerNode", "MAX_CPUS_PER_NODE", "UNLIMITED"),
-            fixed("h OverSubscribe", "OVERSUBSCRIBE", "NO"),
             fixed("Port", "PORT", "0"),
             number(
                     "I PriorityJobFactor",

@@ -61,6 +61,7 @@ final class Queues {
         Tree partition = cluster.entry("partitions", queue.place());
         partition.put("name", name);
         partition.put("nodes", nodes);
+        queue.get("JobExclusiveAllocation").copyTo(partition, "exclusive");
         CustomSettings.ofPartition(queue.get("CustomSlurmSettings"), partition, verdicts);
     }
 

@@ -159,10 +159,7 @@ final class Schema {
                             .usually("prioritized")
                             .because(
                                     "Muster tries the types and subnets in the order given. Put the preferred ones first."))
-            .with(
-                    "JobExclusiveAllocation",
-                    OFF.because(
-                            "No partition gives out whole nodes unasked. Submit with --exclusive, or set SBATCH_EXCLUSIVE."))
+            .with("JobExclusiveAllocation", FLAG)
             .with("CustomSlurmSettings", SLURM_SETTINGS)
             .with(
                     "ComputeSettings",

@@ -50,6 +50,11 @@ final class PartitionSettings {
         }
         given.agree("QOS", "n/a");
         given.with("QOS", setting -> qos(given, setting, partition));
+        for (String key : List.of("OverSubscribe", "Shared")) {
+            if (given.agree(key, "exclusive")) {
+                partition.put("exclusive", true);
+            }
+        }
         given.agree("RootOnly", "no");
         List.of("OverSubscribe", "Shared", "ExclusiveUser", "Hidden", "LLN", "ReqResv", "DisableRootJobs")
                 .forEach(key -> given.agree(key, "no"));

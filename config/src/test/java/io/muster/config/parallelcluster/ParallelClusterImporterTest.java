@@ -92,6 +92,7 @@ class ParallelClusterImporterTest {
     void customSlurmSettingsMeanWhatTheyWouldInSlurmConf() {
         Imported imported = convert(SMALL + """
                           CustomSlurmSettings: {TmpDisk: 2048}
+                      JobExclusiveAllocation: true
                       CustomSlurmSettings: {MaxTime: 04:00:00}
                   SlurmSettings:
                     CustomSlurmSettings:
@@ -100,7 +101,7 @@ class ParallelClusterImporterTest {
                       - {Nodes: "work-dy-t4-[1-2]", PartitionName: debug}
                 """);
 
-        assertThat(imported.soundYaml()).contains("tmpDisk: 2048M", "maxArraySize: 2001");
+        assertThat(imported.soundYaml()).contains("tmpDisk: 2048M", "maxArraySize: 2001", "exclusive: true");
         assertThat(design(imported).layout().partitions())
                 .extracting(
                         Partition::name,

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param billing null to charge for CPUs alone
  * @param preemptMode how its jobs make way for others; null, like {@code graceTime}, for the cluster's setting
  * @param qos the QOS whose limits apply to all its jobs
+ * @param exclusive a job that is submitted to it gets whole nodes, as if it had asked
  */
 @RecordBuilder
 public record Partition(
@@ -47,7 +48,8 @@ public record Partition(
         int priorityFactor,
         @Nullable Billing billing,
         @Nullable PreemptMode preemptMode,
-        @Nullable Duration graceTime)
+        @Nullable Duration graceTime,
+        boolean exclusive)
         implements PartitionBuilder.With {
 
     public static final int USUAL_FACTOR = 1;

@@ -49,6 +49,7 @@ final class Differences {
                     "graceTime",
                     partition -> partition.graceTime() == null ? NONE : TimeLimit.clock(partition.graceTime())),
             new Key<>("defaultMemoryPerCpu", partition -> Objects.toString(partition.defaultMemoryPerCpu(), NONE)),
+            new Key<>("exclusive", Partition::exclusive),
             new Key<>("priorityFactor", Partition::priorityFactor),
             new Key<>("qos", partition -> Objects.toString(partition.qos(), NONE)),
             new Key<>("allowQos", partition -> words(partition.allowQos(), "ALL")),

@@ -46,6 +46,7 @@ sealed interface Feasibility {
         ResourceRequest given = spec.resources();
         ResourceRequest request = given.with()
                 .memory(given.memory() == null ? defaultMemory(state, partitions) : given.memory())
+                .exclusive(given.exclusive() || partitions.stream().anyMatch(Partition::exclusive))
                 .requiredNodes(given.requiredNodes().stream().distinct().toList())
                 .excludedNodes(given.excludedNodes().stream().distinct().toList())
                 .reservations(given.reservations().stream().distinct().toList())

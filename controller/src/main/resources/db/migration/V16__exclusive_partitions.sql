@@ -1,0 +1,1 @@
+-- A partition may now be exclusive, which an older build would lose.
