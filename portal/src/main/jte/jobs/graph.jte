@@ -7,9 +7,11 @@
     <svg width="${graph.width() + 4}" height="${graph.height() + 4}" viewBox="-2 -2 ${graph.width() + 4} ${graph.height() + 4}">
       @for(var arrow : graph.arrows())
         <path d="${arrow.curve()}"></path>
-        <text class="kind" x="${arrow.to().x() - 8}" y="${arrow.to().y() + (arrow.from().y() > arrow.to().y() ? 40 : 16)}">${arrow.kind()}</text>
       @endfor
       @for(var box : graph.boxes())
+        @for(var kind : graph.kindsInto(box))
+          <text class="kind" x="${box.x() - 8}" y="${box.y() + 16 + 22 * graph.kindsInto(box).indexOf(kind)}">${kind}</text>
+        @endfor
         <a class="${JobWords.tone(box.status())}" href="/jobs/${box.job().number()}" aria-current="${box.job().equals(centre) ? "page" : null}">
           <title>${box.name()}</title>
           <rect x="${box.x()}" y="${box.y()}" width="${Graph.BOX_WIDTH}" height="${Graph.BOX_HEIGHT}" rx="8"></rect>

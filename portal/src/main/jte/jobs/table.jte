@@ -18,9 +18,9 @@
   <th>State</th>
   <th class="${filters == null ? null : "wide"}">Time</th>
   @if(filters != null)<th class="wider">Partition</th>@endif
-  <th class="wider">Size</th>
+  @if(filters != null)<th class="wider">Size</th>@endif
   <th class="wide">${history ? "Nodes" : "Nodes or reason"}</th>
-  <th class="wide">${history ? "Ended" : "Submitted"}</th>
+  @if(filters != null)<th class="wide">${history ? "Ended" : "Submitted"}</th>@endif
   <th class="wide"><span class="unseen">Actions</span></th>
 </tr></thead>
 <tbody>
@@ -33,11 +33,11 @@
 <td class="wide"><a class="plain" href="${filters.withUser(job.origin().user().name()).link(filters.path())}" tabindex="-1">${job.origin().user().name()}</a></td>
 @endif
 <td>@template.jobs.state(job.status(), held)</td>
-<td class="${filters == null ? null : "wide"}">${job.run().isPresent() ? Words.length(job.elapsed(frame.now())) : "–"}@if(!job.ended() && !view.limit().unlimited())<span class="muted"> / ${JobWords.limit(view.limit())}</span>@endif</td>
+<td class="${filters == null ? null : "wide"}">${job.run().isPresent() ? Words.length(job.elapsed(frame.now())) : ""}@if(!job.ended() && !view.limit().unlimited())<span class="muted">${job.pending() ? "up to" : " of"} ${JobWords.limit(view.limit())}</span>@endif</td>
 @if(filters != null)<td class="wider">${view.partition()}</td>@endif
-<td class="wider muted">${JobWords.size(view.totals())}</td>
-<td class="wide text">${JobWords.place(view)}</td>
-<td class="wide muted">@template.parts.time(history ? view.end().orElseThrow() : job.queuedAt())</td>
+@if(filters != null)<td class="wider muted">${JobWords.size(view.totals())}</td>@endif
+<td class="wide clip">${JobWords.place(view)}</td>
+@if(filters != null)<td class="wide muted">@template.parts.time(history ? view.end().orElseThrow() : job.queuedAt())</td>@endif
 <td class="wide end">
 @if(!job.ended() && offers.controls(job))
 @if(job.pending())<button class="small quiet" formaction="${link}/${held ? "release" : "hold"}" name="${only}" value="waiting" id="hold-${job.id().number()}">${held ? "Release" : "Hold"}</button>@endif

@@ -19,7 +19,7 @@ class JobsInBrowserTest extends BrowserTest {
         browser.type("[name=folder]", cluster.work().toString());
         browser.type(
                 "#script",
-                "#!/bin/sh\necho '<b>first'\nuntil [ -e go ]; do sleep 0.1; done\necho second\nsrun sleep 600\n");
+                "#!/bin/sh\necho '<b>first'\nuntil [ -e go ]; do sleep 0.1; done\necho second\nsrun python3 -c 'import time; held = b\"x\" * (100 << 20); time.sleep(600)'\n");
         browser.awaitText("#check", "200 MiB");
         browser.screenshot("submit");
         browser.click("Submit job");
@@ -28,8 +28,9 @@ class JobsInBrowserTest extends BrowserTest {
         browser.awaitText(".log", "<b>first");
         cluster.write("go", "");
         browser.awaitText(".log", "<b>first\nsecond");
-        browser.awaitText(".plots", "of 200 MiB");
-        assertThat(browser.text(".plots")).contains("CPUs busy").doesNotContain("peak 0 MiB");
+        browser.await(
+                "the step's memory in a plot",
+                () -> browser.text(".plots").matches("(?s).*peak 1\\d\\d MiB of 200 MiB.*"));
         browser.screenshot("job");
 
         browser.click("Cancel job");

@@ -26,12 +26,12 @@ import java.util.function.Function;
  * @param partial there are more than are drawn
  */
 public record Graph(List<Box> boxes, List<Arrow> arrows, int width, int height, boolean partial) {
-    public static final int BOX_WIDTH = 150;
+    public static final int BOX_WIDTH = 136;
     public static final int BOX_HEIGHT = 48;
-    private static final int COLUMN = BOX_WIDTH + 84;
+    private static final int COLUMN = BOX_WIDTH + 66;
     private static final int ROW = BOX_HEIGHT + 14;
     private static final int MOST = 24;
-    private static final int LONGEST_NAME = 18;
+    private static final int LONGEST_NAME = 16;
 
     public record Box(JobId job, String name, Status status, int x, int y) {
         public String shortName() {
@@ -51,6 +51,14 @@ public record Graph(List<Box> boxes, List<Arrow> arrows, int width, int height, 
             return "M" + start + " " + left + "C" + middle + " " + left + " " + middle + " " + right + " " + to.x + " "
                     + right + "m-6 -4l6 4l-6 4";
         }
+    }
+
+    public List<String> kindsInto(Box box) {
+        return arrows.stream()
+                .filter(arrow -> arrow.to().equals(box))
+                .map(Arrow::kind)
+                .distinct()
+                .toList();
     }
 
     /** It has no arrows if the job stands alone. */

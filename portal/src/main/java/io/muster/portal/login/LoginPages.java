@@ -11,6 +11,7 @@ import io.muster.portal.web.Routes;
 import io.muster.portal.web.Visit;
 import io.muster.portal.web.Visitor;
 import java.util.List;
+import java.util.Optional;
 
 /** Logging in by link, logging out, and the page of one's own sessions. */
 public final class LoginPages {
@@ -63,13 +64,17 @@ public final class LoginPages {
     }
 
     private static void redeem(Visit visit) {
-        visit.backend()
-                .logins()
-                .redeem(visit.http().pathParam("ticket"))
-                .ifPresentOrElse(
-                        user -> admit(visit, user, visit.query("next")),
-                        () -> turnAway(
-                                visit, "That link has been used, or is too old. Each works once, for 15 minutes."));
+        Optional<String> user = visit.backend().logins().redeem(visit.http().pathParam("ticket"));
+        if (user.isPresent()) {
+            admit(visit, user.get(), visit.query("next"));
+        } else if (visit.role() == Role.STRANGER) {
+            turnAway(visit, "That link has been used, or is too old. Each works once, for 15 minutes.");
+        } else {
+            visit.redirect(
+                    "/jobs",
+                    "That link has been used, but you are still logged in as %s."
+                            .formatted(visit.visitor().name()));
+        }
     }
 
     private static void account(Visit visit) {

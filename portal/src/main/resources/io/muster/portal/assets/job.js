@@ -6,6 +6,10 @@ function followLog(box) {
   let decoder = new TextDecoder();
   let next = 0;
   let text = "";
+  let following = true;
+  const keepAtEnd = () => following && (box.scrollTop = box.scrollHeight);
+  box.addEventListener("scroll", () => (following = box.scrollHeight - box.scrollTop - box.clientHeight < 24));
+  addEventListener("resize", keepAtEnd);
 
   // Colours are dropped, and a progress bar keeps only its last state.
   const readable = (raw) => raw
@@ -26,10 +30,9 @@ function followLog(box) {
         text = start > 0 ? "[The log is longer. Download it for the part before this.]\n" : "";
       }
       if (start !== next || bytes.byteLength > 0) {
-        const atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 24;
         text = (text + decoder.decode(bytes, { stream: true })).slice(-MOST_CHARACTERS);
         box.textContent = readable(text);
-        if (atEnd) box.scrollTop = box.scrollHeight;
+        keepAtEnd();
       }
       next = start + bytes.byteLength;
       box.dataset.empty = ended ? "The job wrote nothing here." : "Nothing yet.";
@@ -44,7 +47,7 @@ function followLog(box) {
 function plotUse(area) {
   const HEIGHT = 170;
   const round = (number) => String(Number(number.toPrecision(3)));
-  const size = (mebibytes) => (mebibytes >= 1024 ? `${round(mebibytes / 1024)} GiB` : `${round(mebibytes)} MiB`);
+  const size = (mebibytes) => (mebibytes >= 1024 ? `${round(mebibytes / 1024)} GiB` : `${Math.round(mebibytes)} MiB`);
   const clock = (seconds) =>
     seconds >= 86400 ? `${round(seconds / 86400)}d` : seconds >= 3600 ? `${round(seconds / 3600)}h` : seconds >= 60 ? `${round(seconds / 60)}m` : `${seconds}s`;
   const SIZES = Array.from({ length: 34 }, (_, power) => 2 ** power);
@@ -55,6 +58,7 @@ function plotUse(area) {
     { key: "gpuMemory", title: "GPU memory", words: size, steps: SIZES },
   ];
   const plots = new Map();
+  const unmeasured = Object.assign(document.createElement("p"), { className: "muted", textContent: "Its GPUs give no readings: they are simulated, or cannot be watched." });
 
   /** The stylesheet's colours depend on the theme, which only an element resolves. */
   function colour(name) {
@@ -75,7 +79,7 @@ function plotUse(area) {
       height: HEIGHT,
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, points: { show: false } },
-      scales: { x: { time: false, range: (_, least, most) => [0, most] }, y: { range: (_, least, most) => [0, (most || 1) * 1.1] } },
+      scales: { x: { time: false, range: (_, least, most) => [0, most] }, y: { range: (_, least, most) => [0, Math.max(most ?? 0, 1) * 1.1] } },
       axes: [
         { ...axis, size: 26, incrs: [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200, 86400, 604800, 2419200], values: (_, ticks) => ticks.map(clock) },
         { ...axis, size: 58, incrs: steps, values: (_, ticks) => ticks.map(words) },
@@ -113,7 +117,9 @@ function plotUse(area) {
         plots.get(figure.key).setData([points.map((point) => point.second), used, used.map(() => use[figure.key] || null)]);
       }
     }
-    if (use.ended && plots.size === 0) area.firstElementChild.textContent = "The job did not run long enough to be sampled.";
+    if (plots.size > 0 && use.gpus > 0 && !plots.has("gpus")) area.append(unmeasured);
+    else unmeasured.remove();
+    if (use.ended && plots.size === 0) area.firstElementChild.textContent = "Nothing was sampled. A job must run for a few seconds to be.";
     return !use.ended;
   });
 }

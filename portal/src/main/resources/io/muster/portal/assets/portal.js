@@ -107,6 +107,8 @@ const portal = {
   const on = document.addEventListener.bind(document);
   on("DOMContentLoaded", () => {
     showLocalTimes(document);
+    const current = document.querySelector(".side [aria-current]");
+    if (current) current.parentElement.scrollLeft = current.offsetLeft - innerWidth / 3;
     setTimeout(() => portal.repeat(3000, () => document.querySelector(REFRESHING) && refresh()), 1000);
   });
   on("pointerdown", () => (pressed = true));
