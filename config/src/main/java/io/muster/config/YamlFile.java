@@ -16,6 +16,7 @@ import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -35,6 +36,8 @@ public final class YamlFile {
     private static final LoadSettings SETTINGS = LoadSettings.builder()
             .setSchema(new CoreSchema())
             .setMaxAliasesForCollections(Integer.MAX_VALUE)
+            .setAllowNonScalarKeys(true)
+            .setBufferSize(1 << 16)
             .build();
 
     private YamlFile() {}
@@ -57,14 +60,26 @@ public final class YamlFile {
             throw new ConfigException(
                     name,
                     line(e.getProblemMark()),
-                    "This is not valid YAML: %s. Indent with spaces, and quote a host list that stands inside [ ] or { }."
-                            .formatted(e.getProblem().strip()));
+                    "This is not valid YAML: %s. %s".formatted(e.getProblem().strip(), fixFor(e.getProblem())));
+        } catch (ReaderException e) {
+            throw new ConfigException(
+                    name, 0, "It has the control character U+%04X. Take that out.".formatted(e.getCodePoint()));
         } catch (YamlEngineException e) {
             throw new ConfigException(
                     name,
                     0,
                     "This cannot be read as YAML (%s). Save it as plain text in UTF-8.".formatted(e.getMessage()));
         }
+    }
+
+    private static String fixFor(String problem) {
+        if (problem.contains("another document")) {
+            return "Take this --- out, with whatever follows it.";
+        }
+        if (problem.contains("alias") || problem.contains("anchor")) {
+            return "An alias *NAME needs an &NAME above it, and << needs one of a group of keys. Quote a value that begins with *.";
+        }
+        return "Indent with spaces, and quote a value that has ': ' in it, or a host list that stands inside [ ] or { }.";
     }
 
     /** From 1, or 0 for the tree of an empty file. */

@@ -73,7 +73,7 @@ final class Machines {
             verdicts.warning(
                     "InstanceTypeValidator",
                     name,
-                    "Muster's catalogue has no type %s. Check the spelling; if the type is new, its size is looked up in EC2 when the cluster starts."
+                    "Muster's catalogue has no type %s. Check the spelling; if EC2 has it, its size is looked up there when the cluster starts."
                             .formatted(name.peek().get()));
         }
         return type;

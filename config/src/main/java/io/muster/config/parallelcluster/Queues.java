@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** {@code Scheduling}: each queue becomes a partition. */
 final class Queues {
+    /** Ten times what ParallelCluster allows. */
+    private static final int MOST_RESOURCES = 500;
+
     private final Setting file;
     private final Machines machines;
     private final Verdicts verdicts;
@@ -31,6 +34,16 @@ final class Queues {
             verdicts.error(Reading.CHECK, scheduling, "There is no queue. Add one under SlurmQueues.");
         }
         checkNames(queues);
+        if (queues.stream()
+                        .mapToInt(queue -> queue.get("ComputeResources").items().size())
+                        .sum()
+                > MOST_RESOURCES) {
+            verdicts.error(
+                    Reading.CHECK,
+                    scheduling,
+                    "There are over %d compute resources. Declare fewer.".formatted(MOST_RESOURCES));
+            return;
+        }
         queues.forEach(this::queue);
         if (!healthCheck.toMap().isEmpty()) {
             cluster.section("gpuHealth").put("parallelCluster", healthCheck);

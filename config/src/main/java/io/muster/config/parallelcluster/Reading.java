@@ -37,6 +37,8 @@ final class Reading {
 
     private static final String FILL_IN = "is a blank, still to be filled in.";
     private static final int LONGEST_QUOTE = 80;
+    private static final int MOST_TAGS = 45;
+    private static final int MOST_ITEMS = 500;
 
     private final Source source;
     private final Consumer<Finding> faults;
@@ -62,6 +64,12 @@ final class Reading {
         var setting = new Setting(path, place, shape, true);
         if (node.getTag().equals(Tag.NULL)) {
             fault(place, path, "The value is missing. Give one, or leave the key out.");
+        } else if (!node.getTag().getValue().startsWith(Tag.PREFIX)) {
+            fault(
+                    place,
+                    path,
+                    "%s means nothing here. Write the value itself."
+                            .formatted(node.getTag().getValue()));
         } else if (!fits(shape, node)) {
             fault(place, path, misfit(shape, node));
         } else if (node instanceof ScalarNode scalar) {
@@ -122,7 +130,11 @@ final class Reading {
         if (items.isEmpty() && list.shape().required()) {
             fault(list.place(), list.path(), "The list is empty. Add an item.");
         }
-        for (int index = 0; index < items.size(); index++) {
+        int most = list.path().endsWith("Tags") ? MOST_TAGS : MOST_ITEMS;
+        if (items.size() > most) {
+            fault(list.place(), list.path(), "The list has over %d items. Leave some out.".formatted(most));
+        }
+        for (int index = 0; index < Math.min(most, items.size()); index++) {
             Node item = items.get(index);
             String label = nameOf(item).orElse(String.valueOf(index));
             list.hold(String.valueOf(index), read(list.path() + "[" + label + "]", place(item), each, item));

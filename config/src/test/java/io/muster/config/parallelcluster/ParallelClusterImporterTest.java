@@ -160,6 +160,17 @@ class ParallelClusterImporterTest {
     }
 
     @Test
+    void aTemplatesBlanksAreNamedAsSuch() {
+        Imported imported = convert(SMALL.replace("t3.small", "{{ type }}").replace("eu-west-1", "!Ref Region"));
+
+        assertThat(imported.errors())
+                .extracting(Finding::text)
+                .satisfiesExactly(
+                        text -> assertThat(text).startsWith("!Ref means nothing here"),
+                        text -> assertThat(text).contains("still to be filled in"));
+    }
+
+    @Test
     void aComplaintOfMustersOwnReaderPointsIntoTheImportedFile() {
         Imported imported = convert(SMALL + """
                 DirectoryService:
@@ -184,7 +195,7 @@ class ParallelClusterImporterTest {
     void aFileAsPeopleSaveItGivesTheSameResult() {
         String second = "- {Name: two, InstanceType: g4dn.xlarge}\n";
         String saved = "\uFEFF# 計算機\n---\n" + SMALL.replace("- Name: t4", "- &first\n          Name  :   t4\t# größe")
-                + "        - {<<: *first, Name: two}  ";
+                + "\u00A0\u00A0      - {<<: *first, Name: two}  ";
 
         assertThat(convert(saved.replace("\n", "\r\n")).soundYaml())
                 .isEqualTo(convert(SMALL + "        " + second).soundYaml());
