@@ -1,5 +1,6 @@
 package io.muster.app.pcluster;
 
+import io.muster.app.clusters.ClusterException;
 import io.muster.app.clusters.ClusterRecord;
 import io.muster.app.clusters.ClusterStatus;
 import io.muster.app.clusters.Clusters;
@@ -19,10 +20,15 @@ record Stack(ClusterRecord cluster, boolean busy) {
 
     /** Nothing for one that is not on EC2, or is in another region than one that is named. */
     static Optional<Stack> find(Clusters clusters, String name, String region) throws IOException {
-        if (!clusters.names().contains(name)) {
+        ClusterStatus status;
+        try {
+            status = clusters.status(name);
+        } catch (ClusterException e) {
+            if (e.kind() != ClusterException.Kind.NOT_FOUND) {
+                throw e;
+            }
             return Optional.empty();
         }
-        ClusterStatus status = clusters.status(name);
         return Optional.of(new Stack(status.cluster(), status.busy()))
                 .filter(stack -> stack.cluster.provider().equals("ec2"))
                 .filter(stack -> region.isEmpty() || region.equals(stack.region()));

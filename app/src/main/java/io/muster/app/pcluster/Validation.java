@@ -3,7 +3,6 @@ package io.muster.app.pcluster;
 import io.muster.app.clusters.Clusters;
 import io.muster.app.clusters.Recipe;
 import io.muster.app.clusters.Submission;
-import io.muster.cloud.CloudException;
 import io.muster.cloud.head.Finding;
 import io.muster.cloud.head.Finding.Level;
 import io.muster.config.importing.ImportOptions;
@@ -24,6 +23,9 @@ import java.util.TreeMap;
 /** A file that has passed the importer's validators and its cloud's, with what they had to say. */
 record Validation(Source source, Submission submission, List<Reply> messages) {
     private static final String ORIGINAL = "parallelcluster.file";
+
+    /** The check under which EC2's inspection says that it could not ask. */
+    private static final String NO_ANSWER = "RegionValidator";
 
     /** @param region for a file that names none */
     static Validation of(Clusters clusters, Arguments given, String region, boolean emulated) throws IOException {
@@ -50,7 +52,9 @@ record Validation(Source source, Submission submission, List<Reply> messages) {
             findings.addAll(ofCloud(clusters, given, submission, emulated).stream()
                     .filter(each -> !given.suppresses(each.check()))
                     .filter(each -> findings.stream()
-                            .noneMatch(said -> said.check().equals(each.check()) && said.level() == each.level()))
+                            .noneMatch(said -> said.check().equals(each.check())
+                                    && said.level() == each.level()
+                                    && !each.check().equals(NO_ANSWER)))
                     .toList());
         }
         List<Reply> messages = findings.stream()
@@ -87,17 +91,18 @@ record Validation(Source source, Submission submission, List<Reply> messages) {
     /** A dry run is worth having without an account too. */
     private static List<Finding> ofCloud(Clusters clusters, Arguments given, Submission submission, boolean emulated)
             throws IOException {
-        try {
-            return clusters.check(given.name, submission, emulated);
-        } catch (CloudException e) {
-            if (!given.dryRun) {
-                throw e;
-            }
-            return List.of(new Finding(
-                    Level.WARNING,
-                    "AccountValidator",
-                    "Only the file was checked, not the account: " + e.getMessage()));
+        List<Finding> findings = clusters.check(given.name, submission, emulated);
+        Optional<String> silence = findings.stream()
+                .filter(each -> each.check().equals(NO_ANSWER))
+                .map(Finding::message)
+                .findFirst();
+        if (silence.isEmpty()) {
+            return findings;
         }
+        if (!given.dryRun) {
+            throw new Refusal(silence.get() + " A cluster that is created with --emulate needs no account.");
+        }
+        return List.of(new Finding(Level.WARNING, NO_ANSWER, "Only the file was checked. " + silence.get()));
     }
 
     private static Finding translated(io.muster.config.importing.Finding found) {

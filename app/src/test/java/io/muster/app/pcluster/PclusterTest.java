@@ -27,7 +27,7 @@ class PclusterTest {
     @TempDir
     Path folder;
 
-    private record Outcome(int status, String out) {
+    record Outcome(int status, String out) {
         JsonNode json() {
             return JsonMapper.shared().readTree(out);
         }
@@ -123,7 +123,7 @@ class PclusterTest {
         assertThat(String.join(" ", Ssh.sorted(List.of(written.split(" "))))).isEqualTo(sorted);
     }
 
-    private static String example() throws IOException {
+    static String example() throws IOException {
         return Files.readString(RealCluster.CHECKOUT.resolve("examples/parallelcluster.yaml"));
     }
 
@@ -133,9 +133,12 @@ class PclusterTest {
     }
 
     private Outcome run(String line) throws InterruptedException {
+        return run(folder.resolve("clusters"), line);
+    }
+
+    static Outcome run(Path registry, String line) throws InterruptedException {
         var out = new ByteArrayOutputStream();
-        int status = new Pcluster(
-                        new Clusters(folder.resolve("clusters")), new PrintStream(out, true, StandardCharsets.UTF_8))
+        int status = new Pcluster(new Clusters(registry), new PrintStream(out, true, StandardCharsets.UTF_8))
                 .run(List.of(line.split(" ")));
         return new Outcome(status, out.toString(StandardCharsets.UTF_8));
     }

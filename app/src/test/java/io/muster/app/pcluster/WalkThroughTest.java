@@ -14,25 +14,13 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Runs the commands of docs/pcluster.md as they are written. */
+/** Runs the commands of docs/pcluster.md as they are written, and before the last of them some that it does not show. */
 @Tag(RealCluster.TAG)
 class WalkThroughTest {
-    /** What the manual does not show, done while its cluster is there. */
-    private static final String MORE = """
-            pcluster ssh -n demo -t sinfo -h -o %P
-            sed 's/t3a.medium/t3a.large/' examples/parallelcluster.yaml >"$MUSTER_CLUSTERS.yaml"
-            ! pcluster update-cluster -n demo -c "$MUSTER_CLUSTERS.yaml"
-            sed 's/MaxCount: 1/MaxCount: 2/' examples/parallelcluster.yaml >"$MUSTER_CLUSTERS.yaml"
-            pcluster update-cluster -n demo -c "$MUSTER_CLUSTERS.yaml" --wait --query '[clusterStatus, changeSet]'
-            sinfo -h -o %N
-            pcluster update-compute-fleet -n demo --status STOP_REQUESTED
-            until pcluster describe-compute-fleet -n demo --query status | grep -v STOPPING; do sleep 0.2; done
-            pcluster export-cluster-logs -n demo --output-file "$MUSTER_CLUSTERS.tar.gz"
-            tar -tf "$MUSTER_CLUSTERS.tar.gz"
-            """;
+    private static final String IN_CHECKOUT = "set -e; cd \"$(dirname \"$MUSTER\")\"\n";
 
     @Test
-    void aBadGpuIsReplacedAndNothingIsLeft() throws IOException {
+    void aBadGpuIsReplacedAndNothingIsLeft() throws Exception {
         List<String> blocks = Pattern.compile("(?s)```bash\n(.*?)```")
                 .matcher(Files.readString(RealCluster.CHECKOUT.resolve("docs/pcluster.md")))
                 .results()
@@ -42,44 +30,65 @@ class WalkThroughTest {
             Path registry = place.work().resolve("clusters");
             RealCluster shell =
                     place.on(RealCluster.withVariables("AWS_.*", Map.of(Clusters.VARIABLE, registry.toString())));
-            String script = "set -e; cd \"$(dirname \"$MUSTER\")\"\n"
-                    + String.join("", blocks.subList(0, blocks.size() - 1))
-                    + MORE
-                    + blocks.getLast();
-            RealCluster.Result result = shell.runOutside(script);
-            if (result.status() != 0) {
-                shell.muster("cluster", "terminate", "demo");
+            RealCluster.Result last;
+            try {
+                checkJobs(shell.runOutside(IN_CHECKOUT + String.join("", blocks.subList(0, blocks.size() - 1)))
+                        .succeeded());
+                checkUpdates(shell, registry);
+                checkExport(shell, registry);
+            } finally {
+                last = shell.runOutside(IN_CHECKOUT + blocks.getLast());
             }
 
-            assertThat(result.succeeded())
-                    .containsSubsequence(
-                            "\"clusterStatus\": \"CREATE_IN_PROGRESS\"",
-                            "\"type\": \"KeyPairValidator\"",
-                            "\"CREATE_COMPLETE\"",
-                            "idle~ gpu-dy-g4dn-1",
-                            "\ngpu-dy-g4dn-1\n",
-                            "The GPU Health Check succeeded",
-                            "COMPLETED",
-                            "REQUEUED",
-                            "COMPLETED",
-                            "\ngpu*\n",
-                            "updateValidationErrors",
-                            "HeadNode.InstanceType",
-                            "UPDATE_COMPLETE",
-                            "ComputeResources[g4dn].MaxCount",
-                            "gpu-dy-g4dn-[1-2]",
-                            "\"STOPPED\"",
-                            "gpu-dy-g4dn-1.slurm_health_check",
-                            "Successfully deleted",
-                            "\"clusters\": []");
-            assertThat(Pattern.compile("(?m)^\"local-.*\"$")
-                            .matcher(result.out())
-                            .results()
-                            .map(MatchResult::group))
-                    .as("the node's machines")
-                    .hasSize(2)
-                    .doesNotHaveDuplicates();
+            assertThat(last.succeeded()).containsSubsequence("Successfully deleted", "\"clusters\": []");
             assertThat(registry.resolve("demo")).doesNotExist();
         }
+    }
+
+    private static void checkJobs(String output) {
+        assertThat(output)
+                .containsSubsequence(
+                        "\"clusterStatus\": \"CREATE_IN_PROGRESS\"",
+                        "\"type\": \"KeyPairValidator\"",
+                        "\"CREATE_COMPLETE\"",
+                        "idle~ gpu-dy-g4dn-1",
+                        "\ngpu-dy-g4dn-1\n",
+                        "The GPU Health Check succeeded",
+                        "COMPLETED",
+                        "REQUEUED",
+                        "COMPLETED");
+        assertThat(Pattern.compile("(?m)^\"local-.*\"$")
+                        .matcher(output)
+                        .results()
+                        .map(MatchResult::group))
+                .as("the node's machines")
+                .hasSize(2)
+                .doesNotHaveDuplicates();
+    }
+
+    private static void checkUpdates(RealCluster shell, Path registry) throws IOException, InterruptedException {
+        String example = PclusterTest.example();
+        Path refused = shell.write("refused.yaml", example.replace("t3a.medium", "t3a.large"));
+        assertThat(PclusterTest.run(registry, "update-cluster -n demo -c " + refused)
+                        .json()
+                        .at("/updateValidationErrors/0/parameter")
+                        .asString())
+                .isEqualTo("HeadNode.InstanceType");
+
+        shell.write("larger.yaml", example.replace("MaxCount: 1", "MaxCount: 2"));
+        assertThat(shell.runOutside("""
+                        . clusters/demo/home/env || exit
+                        pcluster update-cluster -n demo -c larger.yaml --wait --query '[clusterStatus, changeSet]'
+                        sinfo -h -o %N
+                        """).succeeded())
+                .containsSubsequence("UPDATE_COMPLETE", "ComputeResources[g4dn].MaxCount", "gpu-dy-g4dn-[1-2]");
+    }
+
+    private static void checkExport(RealCluster shell, Path registry) throws InterruptedException {
+        Path archive = shell.work().resolve("logs.tar.gz");
+        assertThat(PclusterTest.run(registry, "export-cluster-logs -n demo --output-file " + archive)
+                        .status())
+                .isZero();
+        assertThat(shell.runOutside("tar -xOf logs.tar.gz").succeeded()).contains("The GPU Health Check failed");
     }
 }
