@@ -1,10 +1,13 @@
 package io.muster.config;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
@@ -40,6 +43,9 @@ public final class YamlFile {
             .setBufferSize(1 << 16)
             .build();
 
+    /** Where text that was copied from a web page has no-break spaces. */
+    private static final Pattern SPACING = Pattern.compile("(?m)(^|:)[ \u00A0-]++");
+
     private YamlFile() {}
 
     /** Merge keys are resolved. Throws {@link ConfigException}. */
@@ -52,9 +58,11 @@ public final class YamlFile {
                             .formatted(MOST_BYTES >> 20));
         }
         try {
-            measure(name, new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(content)));
+            String text = SPACING.matcher(new YamlUnicodeReader(new ByteArrayInputStream(content)).readAllAsString())
+                    .replaceAll(found -> found.group().replace('\u00A0', ' '));
+            measure(name, new Parse(SETTINGS).parseString(text));
             return new Compose(SETTINGS)
-                    .composeInputStream(new ByteArrayInputStream(content))
+                    .composeString(text)
                     .orElseGet(() -> new ScalarNode(Tag.NULL, "", ScalarStyle.PLAIN));
         } catch (MarkedYamlEngineException e) {
             throw new ConfigException(
@@ -64,7 +72,7 @@ public final class YamlFile {
         } catch (ReaderException e) {
             throw new ConfigException(
                     name, 0, "It has the control character U+%04X. Take that out.".formatted(e.getCodePoint()));
-        } catch (YamlEngineException e) {
+        } catch (YamlEngineException | IOException e) {
             throw new ConfigException(
                     name,
                     0,
@@ -75,6 +83,9 @@ public final class YamlFile {
     private static String fixFor(String problem) {
         if (problem.contains("another document")) {
             return "Take this --- out, with whatever follows it.";
+        }
+        if (problem.contains("'`'")) {
+            return "Take out the backquotes that were copied with it.";
         }
         if (problem.contains("alias") || problem.contains("anchor")) {
             return "An alias *NAME needs an &NAME above it, and << needs one of a group of keys. Quote a value that begins with *.";

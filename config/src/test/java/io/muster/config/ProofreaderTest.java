@@ -61,7 +61,7 @@ class ProofreaderTest {
     void anchorsAndMergeKeysGiveWhatTheyStandFor() {
         assertThat(
                         parse(
-                                "\uFEFFnodes:\r\n- &big {names: a, cpus: 8, memory: 1G} # größer\r\n- <<: *big\r\n  names:   b"))
+                                "\uFEFFnodes:\r\n- &big {names: a, cpus: 8, memory: 1G} # größer\r\n- <<: *big\r\n  names:\u00A0 b"))
                 .isEqualTo(parse("nodes: [{names: a, cpus: 8, memory: 1G}, {names: b, cpus: 8, memory: 1G}]"));
     }
 

@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 
 /**
  * A file to import.
@@ -18,12 +17,8 @@ public record Source(String name, String text) {
     /** The largest real files, those of big sites' nodes, have a few hundred kilobytes. */
     public static final int MOST_BYTES = 2 << 20;
 
-    /** Where text that was copied from a web page has no-break spaces. */
-    private static final Pattern SPACING = Pattern.compile("(?m)(^|:)[ \u00A0-]++");
-
     public Source {
         text = text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
-        text = SPACING.matcher(text).replaceAll(found -> found.group().replace('\u00A0', ' '));
     }
 
     /** Throws {@link BadInputException} for what is too large, or not text. */
