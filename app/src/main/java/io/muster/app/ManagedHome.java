@@ -2,6 +2,7 @@ package io.muster.app;
 
 import io.muster.agent.Hardware;
 import io.muster.core.api.Layout;
+import io.muster.core.login.Logins;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -51,6 +52,11 @@ public final class ManagedHome {
     public void assignId(String id) throws IOException {
         home.create();
         Home.writeDurably(HomeClouds.idFile(home), id.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Does what the controller would at its start, which could only log a failure and has no time to install sssd. */
+    public void admitUsers(Logins logins) throws IOException {
+        new HeadLogins(home).apply(logins);
     }
 
     /** Puts a configuration where the cluster's commands can read it. */

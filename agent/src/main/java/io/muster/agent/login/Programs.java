@@ -15,9 +15,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs the system's own tools, and writes its files. Each word is one argument: no shell reads a name or a key. */
 final class Programs {
+    private static final Logger LOG = LoggerFactory.getLogger(Programs.class);
+    private static final String LONGEST_IN_A_HOME = "20s";
     private static final Duration LONGEST = Duration.ofMinutes(10);
     private static final String PATH = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
@@ -50,12 +54,25 @@ final class Programs {
         var _ = output(what, script(List.of(words)).toList(), Set.of(0));
     }
 
+    /** The same in a user's home. One that is full or in disorder must not keep a machine from the others, so that is only logged. */
     static void taskAs(Account user, String what, String task, List<String> arguments) throws IOException {
-        Stream<String> becoming =
-                Stream.of("setpriv", "--reuid=" + user.uid(), "--regid=" + user.gid(), "--clear-groups");
+        Stream<String> becoming = Stream.of(
+                "timeout",
+                "--signal=KILL",
+                LONGEST_IN_A_HOME,
+                "setpriv",
+                "--reuid=" + user.uid(),
+                "--regid=" + user.gid(),
+                "--clear-groups");
         List<String> words =
                 Stream.concat(Stream.of(task, user.home()), arguments.stream()).toList();
-        var _ = output(what, Stream.concat(becoming, script(words)).toList(), Set.of(0));
+        try {
+            var _ = output(what, Stream.concat(becoming, script(words)).toList(), Set.of(0));
+        } catch (InterruptedIOException e) {
+            throw e;
+        } catch (IOException e) {
+            LOG.warn("{}", e.getMessage());
+        }
     }
 
     /** Replaces a file in one step, and says whether it was different. Until then only root can read the text. */

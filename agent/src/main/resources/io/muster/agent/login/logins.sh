@@ -23,9 +23,9 @@ keys() {
   [ $# -gt 0 ] || [ -e "$file" ] || return 0
   old=$(cat "$file" 2>/dev/null) || true
   new=$(
-    [ -z "$old" ] || printf '%s\n' "$old" | grep -v ' (from cluster.yaml)$'
+    [ -z "$old" ] || printf '%s\n' "$old" | sed '/ (from cluster.yaml)$/d'
     for key; do printf '%s (from cluster.yaml)\n' "$key"; done
-  ) || true
+  )
   [ "$new" != "$old" ] || return 0
   mkdir -p "${file%/*}"
   next=$(mktemp "$file.XXXXXX")

@@ -57,7 +57,11 @@ final class Designs {
     }
 
     private static List<Object> machineOf(Head head) {
-        Object place = head.place() instanceof Head.InEc2(var ec2) ? ec2.fixed() : head.place();
+        Object place = switch (head.place()) {
+            case Head.InEc2(var ec2) -> ec2.fixed();
+            case Head.InAzure(var azure) -> azure.fixed();
+            case Head.Local local -> local;
+        };
         return List.of(place, head.port(), head.types(), head.zone(), head.rootVolume(), head.tags());
     }
 

@@ -109,6 +109,9 @@ public final class HeadNode {
         }
         var system = new HeadSystem(home, order, instance, metadata);
         system.prepare();
+        if (!home.isRunning()) {
+            system.admitUsers();
+        }
         home.assignId(order.owner());
         // What an administrator has applied on the head stays until the cluster's own file changes.
         Order inForce = memory.inForce();

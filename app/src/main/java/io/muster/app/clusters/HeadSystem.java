@@ -78,6 +78,10 @@ final class HeadSystem {
         }
     }
 
+    void admitUsers() throws IOException {
+        home.admitUsers(design.layout().settings().logins());
+    }
+
     void offerCommands() throws IOException, InterruptedException, BootException {
         task(
                 "Putting the commands on every user's PATH",

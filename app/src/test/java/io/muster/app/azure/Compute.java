@@ -37,7 +37,6 @@ final class Compute {
     boolean namesLate;
 
     Consumer<Vm> onBoot = _ -> {};
-    Consumer<Vm> onDeallocate = _ -> {};
     Consumer<Vm> onDelete = _ -> {};
 
     private final List<Object> operations = new ArrayList<>();
@@ -103,7 +102,6 @@ final class Compute {
     }
 
     Response patchVm(Vm vm, JsonNode change) {
-        ((ObjectNode) vm.body).set("tags", change.path("tags"));
         vm.body
                 .withObject("/properties/storageProfile")
                 .set("dataDisks", change.at("/properties/storageProfile/dataDisks"));
@@ -113,7 +111,6 @@ final class Compute {
     Response deallocate(Vm vm) {
         return begin(202, Map.of(), () -> {
             vm.power = "deallocated";
-            onDeallocate.accept(vm);
             return "";
         });
     }

@@ -98,7 +98,7 @@ final class FakeAzure implements AutoCloseable {
     /** The variables that send all calls here. */
     Map<String, String> environment() {
         var variables = new HashMap<>(PRINCIPAL);
-        Stream.of("AUTHORITY_HOST", "RESOURCE_MANAGER_ENDPOINT", "PRICES_ENDPOINT", "POD_IDENTITY_AUTHORITY_HOST")
+        Stream.of("LOGIN_ENDPOINT", "RESOURCE_MANAGER_ENDPOINT", "PRICES_ENDPOINT", "METADATA_ENDPOINT")
                 .forEach(name -> variables.put("AZURE_" + name, url()));
         return variables;
     }

@@ -50,6 +50,7 @@ final class UsersScene {
     }
 
     private void usersAreMadeWithTheirHomes() throws IOException {
+        machine.declare(read(FIRST.replace(KEY, "ssh-rsa AAAAearlier")));
         machine.declare(read(FIRST));
 
         assertThat(sh("id ann.t; getent passwd ALL"))
@@ -86,9 +87,13 @@ final class UsersScene {
 
     private void aChangeSparesWhatUsersHaveDone() throws IOException {
         sh("cd /home/ann.t; echo 'ssh-rsa AAAAown' >>.ssh/authorized_keys; echo mine >demo/run.sh");
+        sh("chmod 500 /home/ALL");
 
         machine.declare(read("""
-                users: [{name: ann.t, uid: 20001, sshKeys: ssh-ed25519 AAAAnew}, {name: stray, uid: 20009, sshKeys: ssh-rsa AAAAs}]
+                users:
+                  - {name: ALL, uid: 20002, gid: 30001, sshKeys: ssh-rsa AAAAunwritable}
+                  - {name: ann.t, uid: 20001, sshKeys: ssh-ed25519 AAAAnew}
+                  - {name: stray, uid: 20009, sshKeys: ssh-rsa AAAAs}
                 homeFiles: {demo/run.sh: other, notes: new}
                 """));
 

@@ -53,7 +53,6 @@ public final class AzureInfrastructure implements Infrastructure {
         disks.all().stream()
                 .filter(Storage::isNew)
                 .forEach(storage -> steps.add(new Step("Make the disk " + storage.name(), () -> disks.make(storage))));
-        steps.add(new Step("Bring the head's disks and tags up to date", head()::refit));
         return steps;
     }
 

@@ -39,19 +39,16 @@ record HeadVm(Estate estate) {
             var _ = estate.resources().post(id() + "/start", null);
         }
         estate.notebook().put(HAS_RUN_NOTE, "yes");
+        attachDisks();
     }
 
-    /** Gives a VM that exists the disks and tags of a new design. */
-    void refit() {
+    /** Gives a VM that exists the disks of a new design. */
+    private void attachDisks() {
         atRest().ifPresent(vm -> {
             ObjectNode change = JsonNodeFactory.instance.objectNode();
             ArrayNode disks = change.withArray("/properties/storageProfile/dataDisks");
             vm.json().at("/properties/storageProfile/dataDisks").forEach(disks::add);
-            ObjectNode tags = change.putObject("tags");
-            estate.tags().forEach(tags::put);
-            boolean retagged = estate.tags().entrySet().stream()
-                    .anyMatch(tag -> !vm.tag(tag.getKey()).equals(tag.getValue()));
-            if (new HeadDisks(estate).attach(disks) || retagged) {
+            if (new HeadDisks(estate).attach(disks)) {
                 estate.resources().patch(id(), change);
             }
         });

@@ -42,7 +42,6 @@ final class Tokens {
     static Configuration settings(Endpoints endpoints, Map<String, String> environment) {
         var variables = new HashMap<>(environment);
         variables.put("AZURE_POD_IDENTITY_AUTHORITY_HOST", endpoints.metadata());
-        variables.remove(Configuration.PROPERTY_AZURE_AUTHORITY_HOST);
         if (endpoints.login().startsWith("https:")) {
             variables.put(Configuration.PROPERTY_AZURE_AUTHORITY_HOST, endpoints.login());
         }

@@ -40,6 +40,16 @@ public record AzureHead(
      */
     public record Role(String role, String scope) {}
 
+    /** Without what an update may change. */
+    public AzureHead fixed() {
+        return AzureHeadBuilder.builder(this)
+                .publicAddress(true)
+                .sshFrom(List.of())
+                .roles(List.of())
+                .nodeRoles(List.of())
+                .build();
+    }
+
     public static AzureHead in(String region) {
         return new AzureHead(
                 "",

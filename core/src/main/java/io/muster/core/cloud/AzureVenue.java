@@ -17,11 +17,14 @@ public record AzureVenue(String subscription, String resourceGroup, String regio
 
         /** Those that the file leaves at the public cloud's come from the environment, if that names them. */
         public Endpoints or(Map<String, String> environment) {
+            // Azure's library reads its own variable too, and refuses a stand-in's http there.
+            String authority =
+                    environment.getOrDefault("AZURE_LOGIN_ENDPOINT", environment.get("AZURE_AUTHORITY_HOST"));
             return new Endpoints(
-                    either(login, PUBLIC.login, environment.get("AZURE_AUTHORITY_HOST")),
+                    either(login, PUBLIC.login, authority),
                     either(management, PUBLIC.management, environment.get("AZURE_RESOURCE_MANAGER_ENDPOINT")),
                     either(prices, PUBLIC.prices, environment.get("AZURE_PRICES_ENDPOINT")),
-                    either(metadata, PUBLIC.metadata, environment.get("AZURE_POD_IDENTITY_AUTHORITY_HOST")));
+                    either(metadata, PUBLIC.metadata, environment.get("AZURE_METADATA_ENDPOINT")));
         }
 
         private static String either(String given, String usual, @Nullable String variable) {
