@@ -26,8 +26,7 @@ record Rights(Estate estate, Staging staging) {
                         policy.allow("logs:CreateLogGroup logs:PutRetentionPolicy logs:DeleteRetentionPolicy", group));
         Directory directory = estate.design().layout().settings().logins().directory();
         if (directory != null && directory.passwordSecret().startsWith("arn:")) {
-            String secret = directory.passwordSecret();
-            policy.allow(secret.contains(":ssm:") ? "ssm:GetParameter" : "secretsmanager:GetSecretValue", secret);
+            policy.allow("secretsmanager:GetSecretValue", directory.passwordSecret());
         }
         if (!estate.groups().isEmpty()) {
             allowLaunches(policy);
