@@ -44,7 +44,6 @@ restore_homes() {
 disk() {
   path=$1
   shift
-  mountpoint -q "$path" && return
   device=
   until [ -n "$device" ]; do
     for name; do
@@ -52,6 +51,8 @@ disk() {
     done
     [ -n "$device" ] || sleep 1
   done
+  # The path alone would not tell: some images have a partition of their own on /home.
+  findmnt --source "$device" --mountpoint "$path" >/dev/null && return
   probed=0
   blkid -p "$device" >/dev/null || probed=$?
   [ $probed != 2 ] || mkfs.ext4 -q "$device"

@@ -77,7 +77,9 @@ public final class Preparation {
     }
 
     public void mount(Mount mount) throws IOException, InterruptedException, BootException {
-        if (attempt(List.of("mountpoint", "-q", mount.path())).isEmpty()) {
+        // A partition of the image's own, as some have on /home, is mounted over.
+        String served = "findmnt -nro SOURCE --mountpoint \"$0\" | tail -n 1 | grep -qv '^/dev/[^[]*$'";
+        if (attempt(List.of("sh", "-c", served, mount.path())).isEmpty()) {
             say(mount.path() + " is mounted already");
             return;
         }
