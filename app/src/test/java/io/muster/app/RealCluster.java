@@ -1,4 +1,7 @@
 package io.muster.app;
+import java.util.UUID;
+import java.util.HashSet;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -36,6 +39,8 @@ public final class RealCluster implements AutoCloseable {
     private static final Duration COMMAND_PATIENCE = Duration.ofMinutes(10);
 
     private static final Duration AWAIT_PATIENCE = Duration.ofMinutes(1);
+
+    private static final Set<Integer> GIVEN_PORTS = new HashSet<>();
 
     private final Path root;
     private final Path home;
@@ -88,6 +93,14 @@ public final class RealCluster implements AutoCloseable {
         String message = "This test acts as other users, which takes root. To run it: sudo ./check";
         assertThat(root || !"true".equals(System.getenv("CI"))).as(message).isTrue();
         assumeTrue(root, message);
+    }
+
+    /** The first of a block that is free, and that no other caller has got. */
+    public static synchronized int freePorts() {
+        return Stream.generate(() -> Ports.pickFor(new Home(Path.of(UUID.randomUUID().toString()))).first())
+                .filter(GIVEN_PORTS::add)
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Words for {@link #on} that put these variables in place of the user's own that match, and of any proxy. */

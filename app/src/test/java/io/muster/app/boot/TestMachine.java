@@ -65,7 +65,7 @@ public final class TestMachine implements AutoCloseable {
                         "MUSTER_METADATA",
                         metadata.url(),
                         "MUSTER_PORT",
-                        Integer.toString(freePort() - 3)));
+                        Integer.toString(RealCluster.freePorts())));
         process = builder.start();
     }
 
@@ -171,12 +171,6 @@ public final class TestMachine implements AutoCloseable {
             return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 }
