@@ -1,7 +1,4 @@
 package io.muster.app;
-import java.util.UUID;
-import java.util.HashSet;
-import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,8 +11,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -97,7 +97,9 @@ public final class RealCluster implements AutoCloseable {
 
     /** The first of a block that is free, and that no other caller has got. */
     public static synchronized int freePorts() {
-        return Stream.generate(() -> Ports.pickFor(new Home(Path.of(UUID.randomUUID().toString()))).first())
+        return Stream.generate(
+                        () -> Ports.pickFor(new Home(Path.of(UUID.randomUUID().toString())))
+                                .first())
                 .filter(GIVEN_PORTS::add)
                 .findFirst()
                 .orElseThrow();

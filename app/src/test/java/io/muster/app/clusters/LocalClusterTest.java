@@ -1,9 +1,9 @@
 package io.muster.app.clusters;
-import io.muster.app.ThisMuster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.app.RealCluster;
+import io.muster.app.ThisMuster;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -25,7 +25,8 @@ class LocalClusterTest {
         cluster("create demo pbs --start");
         place.write("slurm.sh", ThisMuster.script("demo/runpi-slurm.sh"));
 
-        assertThat(cluster("connect demo 'demo/runpi.sh 2 && cp %s/slurm.sh demo && sh demo/slurm.sh 2'".formatted(place.work())))
+        assertThat(cluster("connect demo 'demo/runpi.sh 2 && cp %s/slurm.sh demo && sh demo/slurm.sh 2'"
+                        .formatted(place.work())))
                 .containsSubsequence("[]", "pi is about 3.1415926536", "pi is about 3.1415926536");
 
         assertThat(cluster("terminate demo")).endsWith("Kept: The files in " + registry.resolve("demo/work"));
