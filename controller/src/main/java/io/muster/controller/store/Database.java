@@ -1,93 +1,112 @@
 package io.muster.controller.store;
 
 import io.muster.core.api.UnavailableException;
-import java.nio.file.Path;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
 /** A migrated database and its connections, each of which keeps the statements that it has prepared. */
 final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
-    private static final int BUSY_MILLIS = 10_000;
 
-    private final DataSource source;
+    /** A server takes only so many connections, from all its clusters together. */
+    private static final int MOST_AT_ONCE = 12;
+
+    private final Backend backend;
+    private final Semaphore readers = new Semaphore(MOST_AT_ONCE);
     private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
     private final Deque<Session> idleWriter = new ConcurrentLinkedDeque<>();
+    private volatile boolean closed;
 
-    private Database(DataSource source) {
-        this.source = source;
+    Database(Backend backend) {
+        this.backend = backend;
     }
 
-    /** Opens or creates the file, and brings its tables up to date. Data from a newer build is refused. */
-    static Database sqlite(Path file) {
-        var config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.setBusyTimeout(BUSY_MILLIS);
-        config.setGetGeneratedKeys(false);
-        var source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        try {
-            Flyway.configure()
-                    .dataSource(source)
-                    // A document as JSON, for which another database may need a cast.
-                    .placeholders(Map.of("doc", "doc"))
-                    .ignoreMigrationPatterns(new String[0])
-                    .load()
-                    .migrate();
-        } catch (FlywayException e) {
-            throw new UnavailableException(
-                    "The store %s cannot be opened. It is damaged, or was written by a newer Muster: %s"
-                            .formatted(file, e.getMessage()),
-                    e);
-        }
-        return new Database(source);
+    Backend backend() {
+        return backend;
     }
 
     <T> T read(Work<T> work) {
-        return transact(idle, work, "read");
+        readers.acquireUninterruptibly();
+        try {
+            return transact(
+                    idle,
+                    work,
+                    (cause, _) -> new UnavailableException(
+                            "The controller's store cannot be read: " + cause.getMessage(), cause));
+        } finally {
+            readers.release();
+        }
     }
 
     /** Writes keep to one connection, whose page cache therefore stays valid. */
     <T> T write(Work<T> work) {
-        return transact(idleWriter, work, "written to, so nothing was changed");
+        return transact(
+                idleWriter,
+                session -> {
+                    backend.fence(session);
+                    return work.run(session);
+                },
+                backend::refusal);
     }
 
     @Override
     public void close() {
+        closed = true;
         idle.forEach(Session::close);
         idleWriter.forEach(Session::close);
     }
 
-    private <T> T transact(Deque<Session> pool, Work<T> work, String verb) {
+    private <T> T transact(
+            Deque<Session> pool, Work<T> work, BiFunction<SQLException, Boolean, UnavailableException> refusal) {
         Session session = pool.poll();
+        boolean committing = false;
         try {
-            session = session != null ? session : new Session(source.getConnection());
-            T result = work.run(session);
-            session.connection.commit();
-            pool.push(session);
-            session = null;
+            T result;
+            try {
+                session = session != null ? session : new Session(backend.connect());
+                result = work.run(session);
+            } catch (SQLException e) {
+                if (session == null || !session.foundDead(e)) {
+                    throw e;
+                }
+                session.close();
+                session = new Session(backend.connect());
+                result = work.run(session);
+            }
+            committing = true;
+            session.commit();
+            if (!closed) {
+                pool.push(session);
+                session = null;
+            }
             return result;
         } catch (SQLException e) {
-            throw new UnavailableException("The controller's store cannot be " + verb + ": " + e.getMessage(), e);
+            // Its locks must not be held while the backend thinks the refusal over.
+            close(session);
+            throw refusal.apply(e, committing);
         } finally {
-            // Closing rolls back, and leaves no doubt about the connection's state.
-            if (session != null) {
-                session.close();
-            }
+            close(session);
+        }
+    }
+
+    /** Closing rolls back, and leaves no doubt about the connection's state. */
+    private static void close(@Nullable Session session) {
+        if (session != null) {
+            session.close();
         }
     }
 
@@ -100,45 +119,71 @@ final class Database implements AutoCloseable {
     }
 
     /** One connection, inside a transaction. */
-    static final class Session {
+    static final class Session implements AutoCloseable {
         private final Connection connection;
         private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
-        private Session(Connection connection) throws SQLException {
+        /** From a commit until the next statement is answered. */
+        private boolean resting;
+
+        Session(Connection connection) throws SQLException {
             this.connection = connection;
             connection.setAutoCommit(false);
         }
 
-        void update(String sql, Object... values) throws SQLException {
-            bind(sql, values).executeUpdate();
+        /** Returns how many rows it changed. */
+        int update(String sql, @Nullable Object... values) throws SQLException {
+            int changed = bind(sql, values).executeUpdate();
+            resting = false;
+            return changed;
         }
 
         void query(String sql, RowReader reader, Object... values) throws SQLException {
             try (ResultSet rows = bind(sql, values).executeQuery()) {
+                resting = false;
                 while (rows.next()) {
                     reader.read(rows);
                 }
             }
         }
 
-        private PreparedStatement bind(String sql, Object... values) throws SQLException {
+        /** The first column of each row. */
+        List<String> texts(String sql, Object... values) throws SQLException {
+            var texts = new ArrayList<String>();
+            query(sql, row -> texts.add(row.getString(1)), values);
+            return texts;
+        }
+
+        /** PostgreSQL refuses text with a NUL, and one such name would fail every commit that it was part of. */
+        PreparedStatement bind(String sql, @Nullable Object... values) throws SQLException {
             PreparedStatement statement = prepared.get(sql);
             if (statement == null) {
                 statement = connection.prepareStatement(sql);
                 prepared.put(sql, statement);
             }
             for (int at = 0; at < values.length; at++) {
-                statement.setObject(at + 1, values[at]);
+                statement.setObject(at + 1, values[at] instanceof String text ? text.replace('\0', ' ') : values[at]);
             }
             return statement;
         }
 
-        private void close() {
+        void commit() throws SQLException {
+            connection.commit();
+            resting = true;
+        }
+
+        @Override
+        public void close() {
             try {
                 connection.close();
             } catch (SQLException e) {
                 LOG.warn("A connection to the store did not close cleanly", e);
             }
+        }
+
+        /** Whether the server hung up while it lay idle, as a restart does. Nothing has been done on it then. */
+        private boolean foundDead(SQLException failure) {
+            return resting && Postgres.isBreak(failure) && !(failure.getCause() instanceof SocketTimeoutException);
         }
     }
 }

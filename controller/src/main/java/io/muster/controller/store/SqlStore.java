@@ -60,12 +60,12 @@ public final class SqlStore implements Store {
             .executor(Runnable::run)
             .build();
 
-    private SqlStore(Database database) {
+    SqlStore(Database database) {
         this.database = database;
     }
 
     public static SqlStore sqlite(Path file) {
-        return new SqlStore(Database.sqlite(file));
+        return new SqlStore(new Database(Sqlite.open(file)));
     }
 
     /** The hashes under which a payload is stored. */
@@ -167,6 +167,17 @@ public final class SqlStore implements Store {
     @Override
     public Listings listings() {
         return new SqlListings(database);
+    }
+
+    @Override
+    public List<String> neighbours() {
+        return database.read(database.backend()::neighbours);
+    }
+
+    @Override
+    public Optional<Store> neighbour(String cluster) {
+        return database.read(session -> database.backend().neighbour(session, cluster))
+                .map(other -> new SqlStore(new Database(other)));
     }
 
     @Override

@@ -71,6 +71,16 @@ public interface Store extends AutoCloseable {
 
     Listings listings();
 
+    /** The names of the other clusters in the same database. */
+    default List<String> neighbours() {
+        return List.of();
+    }
+
+    /** One of those, to be read and then closed. */
+    default Optional<Store> neighbour(String cluster) {
+        return Optional.empty();
+    }
+
     /** A random key, made when it is first asked for and the same ever after. */
     Bytes secret(String name);
 
