@@ -16,7 +16,10 @@ import java.util.function.Consumer;
 /** The processes of a cluster, in the order in which they are stopped, as seen from outside. */
 enum Daemon {
     /** Its heap may hold a million jobs, so it gets the collector with short pauses. */
-    CONTROLLER("controller", "-XX:+UseG1GC -Xms128m -XX:MaxRAMPercentage=50", "(AWS|AZURE|IDENTITY|MSI)_.*|KUBE.*"),
+    CONTROLLER(
+            "controller",
+            "-XX:+UseG1GC -Xms128m -XX:MaxRAMPercentage=50",
+            "(AWS|AZURE|IDENTITY|MSI)_.*|KUBE.*|MUSTER_CLUSTERS"),
     /** One process for all local nodes. It mostly waits, and should leave the CPUs to the jobs. */
     AGENT("agent", "-XX:+UseSerialGC -Xms32m", "AWS_.*");
 

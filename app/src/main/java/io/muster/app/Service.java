@@ -8,6 +8,8 @@ import io.muster.agent.Renewal;
 import io.muster.agent.SystemDirectory;
 import io.muster.agent.cloud.RentedMachine;
 import io.muster.agent.login.NodeLogins;
+import io.muster.app.clusters.Clusters;
+import io.muster.app.clusters.RegistryDesk;
 import io.muster.commands.Commands;
 import io.muster.commands.shell.Command;
 import io.muster.commands.socket.CommandServer;
@@ -101,6 +103,7 @@ final class Service {
                 ports,
                 layout.joining(),
                 () -> controller.about().settings().portal());
+        var site = new SiteFile(home.state().resolve("site.json"));
         keep(Portal.start(
                 new Backend(
                         controller,
@@ -109,7 +112,10 @@ final class Service {
                         users,
                         InstantSource.system(),
                         address,
-                        home.shepherd()),
+                        home.shepherd(),
+                        controller.auditTrail(),
+                        site,
+                        new RegistryDesk(Clusters.folderOfThisUser(), site)),
                 new InetSocketAddress(
                         InetAddress.ofLiteral(layout.settings().portal().listen()), ports.first())));
         Command commands = Readiness.answering(() -> Readiness.ofController(controller), Commands.DISPATCH);

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.muster.controller.store.Listings;
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobView;
+import io.muster.core.catalog.Activity;
 import io.muster.core.catalog.JobCatalog;
 import io.muster.core.catalog.JobSearch;
 import io.muster.core.catalog.UsePoint;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
-import io.muster.core.job.JobState;
 import io.muster.core.job.Status;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.JobTable;
@@ -40,6 +40,7 @@ final class Catalog implements JobCatalog {
     private final Supplier<ClusterState> state;
     private final Listings listings;
     private final UseLog use;
+    private final Activity activity;
     private final InstantSource clock;
     private final Function<List<Job>, List<JobView>> views;
     private @Nullable Snapshot snapshot;
@@ -68,11 +69,13 @@ final class Catalog implements JobCatalog {
             Supplier<ClusterState> state,
             Listings listings,
             UseLog use,
+            Activity activity,
             InstantSource clock,
             Function<List<Job>, List<JobView>> views) {
         this.state = state;
         this.listings = listings;
         this.use = use;
+        this.activity = activity;
         this.clock = clock;
         this.views = views;
     }
@@ -106,12 +109,7 @@ final class Catalog implements JobCatalog {
 
     @Override
     public Page history(JobSearch search, @Nullable Cursor after, int most) {
-        return page(
-                listings.ended(search, after, most + 1),
-                most,
-                job -> new Cursor(
-                        ((JobState.Ended) job.state()).at().toEpochMilli(),
-                        job.id().number()));
+        return page(listings.ended(search, after, most + 1), most, Listings::placeInHistory);
     }
 
     @Override
@@ -132,6 +130,11 @@ final class Catalog implements JobCatalog {
     @Override
     public List<UsePoint> use(Attempt attempt) {
         return use.of(attempt);
+    }
+
+    @Override
+    public Activity activity() {
+        return activity;
     }
 
     /** One job more than a page shows that there is another. */

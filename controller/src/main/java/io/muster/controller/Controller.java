@@ -28,6 +28,7 @@ import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
+import io.muster.core.audit.AuditTrail;
 import io.muster.core.catalog.JobCatalog;
 import io.muster.core.catalog.UseSoFar;
 import io.muster.core.cloud.CloudView;
@@ -53,6 +54,7 @@ import io.muster.core.priority.ShareView;
 import io.muster.core.priority.Weights;
 import io.muster.core.reservation.Reservation;
 import io.muster.core.rules.Admission;
+import io.muster.core.rules.Audit;
 import io.muster.core.rules.Change;
 import io.muster.core.rules.GpuControl;
 import io.muster.core.rules.GpuReports;
@@ -124,6 +126,7 @@ public final class Controller implements Cluster, AutoCloseable {
     private final Tokens tokens;
     private final JobFeed feed;
     private final JobCensus census;
+    private final Chronicle chronicle;
     private final List<Courier> couriers;
 
     private Controller(Site site, Store store, Engine engine, Premises premises, String host, String version) {
@@ -137,7 +140,8 @@ public final class Controller implements Cluster, AutoCloseable {
         seals = new Seals(store);
         tokens = new Tokens(store);
         feed = new JobFeed(engine.clock());
-        census = new JobCensus(state);
+        chronicle = new Chronicle(state.jobs(), store.listings(), engine.clock(), engine.errands("chronicle"));
+        census = new JobCensus(state, chronicle);
         holders = new Holders(state, engine.clock());
         dispatcher = new Dispatcher(state, store, seals, this::admitted);
         writer = new Writer(state, store, engine.clock(), engine.lane("writer"), this::committed);
@@ -160,6 +164,7 @@ public final class Controller implements Cluster, AutoCloseable {
                 writer::state,
                 store.listings(),
                 use,
+                chronicle,
                 engine.clock(),
                 jobs -> views(writer.state(), scheduling.plan(), jobs));
         agents = new AgentSessions(writer, use, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
@@ -201,6 +206,10 @@ public final class Controller implements Cluster, AutoCloseable {
 
     public JobCatalog catalog() {
         return catalog;
+    }
+
+    public AuditTrail auditTrail() {
+        return (caller, deed) -> writer.await(caller.user(), tx -> Audit.note(tx, caller, deed));
     }
 
     public PortalLogins logins() {

@@ -27,6 +27,7 @@ final class JobCensus {
 
     private final Map<Key, Census.Count> unfinished = new TreeMap<>(ORDER);
     private final Map<Key, Census.Count> ended = new TreeMap<>(ORDER);
+    private final Chronicle chronicle;
     private JobTable counted;
     private long submitted;
     private long started;
@@ -34,7 +35,9 @@ final class JobCensus {
 
     private record Key(String partition, Status status) {}
 
-    JobCensus(ClusterState state) {
+    /** The chronicle follows the same replacements. */
+    JobCensus(ClusterState state, Chronicle chronicle) {
+        this.chronicle = chronicle;
         counted = state.jobs();
         counted.unfinished().forEach(job -> add(unfinished, job, 1));
     }
@@ -63,6 +66,9 @@ final class JobCensus {
             add(unfinished, job, 1);
         } else if (wasUnfinished) {
             add(ended, job, 1);
+        }
+        if (wasUnfinished || !job.ended()) {
+            chronicle.replace(wasUnfinished ? old : null, job);
         }
         if (old == null && job.id().equals(job.leadId())) {
             submitted += job.count();

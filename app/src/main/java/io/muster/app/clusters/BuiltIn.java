@@ -156,12 +156,17 @@ public enum BuiltIn {
             copy(values, head.child(provider), "subscription", "resourceGroup", "subnet");
         }
         if (values.containsKey("user")) {
-            Draft user = Draft.empty();
-            copy(values, user, "user=name", "sshKey=sshKeys");
-            user.set("uid", 20_001);
-            user.set("sudo", true);
-            file.set("users", List.of(user.keys()));
+            addUser(file, values);
         }
+    }
+
+    /** From the parameters {@code user} and {@code sshKey}. */
+    static void addUser(Draft file, Map<String, String> values) {
+        Draft user = Draft.empty();
+        copy(values, user, "user=name", "sshKey=sshKeys");
+        user.set("uid", 20_001);
+        user.set("sudo", true);
+        file.set("users", List.of(user.keys()));
     }
 
     /** Each is a parameter's name, and after '=' the key, if that differs. */

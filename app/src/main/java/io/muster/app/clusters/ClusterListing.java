@@ -228,7 +228,7 @@ record ClusterListing(Clusters clusters, boolean json) {
     }
 
     /** A step's beginning is shown only if nothing followed it. */
-    private static List<StepRow> steps(List<ClusterRecord.Event> events) {
+    static List<StepRow> steps(List<ClusterRecord.Event> events) {
         return IntStream.range(0, events.size())
                 .filter(at -> events.get(at).outcome() != ClusterRecord.Outcome.BEGUN
                         || at == events.size() - 1

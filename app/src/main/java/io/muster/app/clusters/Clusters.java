@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,8 +53,12 @@ public final class Clusters {
 
     /** Those of whoever runs this process. */
     public static Clusters ofThisUser() throws IOException {
+        return new Clusters(folderOfThisUser());
+    }
+
+    public static Path folderOfThisUser() throws IOException {
         String named = System.getenv().getOrDefault(VARIABLE, "");
-        return new Clusters(named.isEmpty() ? Folders.ofState("muster-clusters") : Path.of(named));
+        return named.isEmpty() ? Folders.ofState("muster-clusters") : Path.of(named);
     }
 
     public List<String> names() throws IOException {
@@ -139,10 +144,16 @@ public final class Clusters {
 
     /** Records the operation, and leaves it to a process of its own. */
     public void performInBackground(String name, Kind kind) throws IOException, InterruptedException {
+        performInBackground(name, kind, Map.of());
+    }
+
+    /** That process gets these variables in place of this one's credentials, if there are any. */
+    void performInBackground(String name, Kind kind, Map<String, String> credentials)
+            throws IOException, InterruptedException {
         try (var _ = takeTurnFor(name, kind, Progress.NONE)) {
             begin(name, kind);
         }
-        handOver(name);
+        handOver(name, credentials);
     }
 
     public void updateInBackground(String name, Submission configuration) throws IOException, InterruptedException {
@@ -151,7 +162,7 @@ public final class Clusters {
                 return;
             }
         }
-        handOver(name);
+        handOver(name, Map.of());
     }
 
     /** Goes on with whatever was cut short or failed, and says which that was. */
@@ -302,17 +313,27 @@ public final class Clusters {
         }
     }
 
-    /** Returns once the process has its turn, so that nobody sees the operation as interrupted. */
-    private void handOver(String name) throws IOException, InterruptedException {
+    /** {@code muster cluster} on that registry, in a session of its own. */
+    static ProcessBuilder command(Path registry, Map<String, String> credentials, String... words) {
         var builder = new ProcessBuilder(
-                        Stream.of(List.of("setsid"), ThisMuster.command(), List.of("cluster", "resume", name))
+                        Stream.of(List.of("setsid"), ThisMuster.command(), List.of("cluster"), List.of(words))
                                 .flatMap(List::stream)
                                 .toList())
-                .redirectInput(new File("/dev/null"))
+                .redirectInput(new File("/dev/null"));
+        if (!credentials.isEmpty()) {
+            builder.environment().keySet().removeAll(List.of("AWS_SESSION_TOKEN", "AZURE_TOKEN_CREDENTIALS"));
+        }
+        builder.environment().putAll(credentials);
+        builder.environment().put(VARIABLE, registry.toString());
+        return builder;
+    }
+
+    /** Returns once the process has its turn, so that nobody sees the operation as interrupted. */
+    private void handOver(String name, Map<String, String> credentials) throws IOException, InterruptedException {
+        Process process = command(registry.folder(), credentials, "resume", name)
                 .redirectOutput(registry.logOf(name).toFile())
-                .redirectErrorStream(true);
-        builder.environment().put(VARIABLE, registry.folder().toString());
-        Process process = builder.start();
+                .redirectErrorStream(true)
+                .start();
         while (process.isAlive() && !registry.isBusy(name)) {
             Thread.sleep(PAUSE);
         }

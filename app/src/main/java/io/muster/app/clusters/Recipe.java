@@ -119,7 +119,12 @@ public record Recipe(String source, String region, Map<String, String> parameter
             throw ClusterException.refused("There is no file %s. Name one, or a built-in template: slurm, pbs or gpu."
                     .formatted(Texts.printable(source)));
         }
-        Imported imported = Importers.convert(Source.read(file), new ImportOptions(name, region, parameters, cluster));
+        return make(Source.read(file), file.toAbsolutePath().toString(), name, emulated);
+    }
+
+    /** Of a file that has been read already. {@code lasting} is as for {@link #labels}. */
+    Made make(Source file, String lasting, String name, boolean emulated) throws IOException {
+        Imported imported = Importers.convert(file, new ImportOptions(name, region, parameters, cluster));
         boolean own = imported.format().equals(Importers.OWN_FORMAT);
         if (own && !(parameters.isEmpty() && region.isEmpty())) {
             throw ClusterException.refused(
@@ -128,7 +133,7 @@ public record Recipe(String source, String region, Map<String, String> parameter
         var submission = new Submission(
                 own ? source : source + ", as imported",
                 emulated ? imported.yamlToEmulate() : imported.soundYaml(),
-                labels(file.toAbsolutePath().toString()));
+                labels(lasting));
         String named = Designs.check(submission).name().replaceAll("[_.]", "-");
         return new Made(
                 name.isEmpty() ? named : name,

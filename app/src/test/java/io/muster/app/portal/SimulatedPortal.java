@@ -3,13 +3,17 @@ package io.muster.app.portal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.app.Folders;
 import io.muster.app.RealCluster;
+import io.muster.app.SiteFile;
+import io.muster.app.clusters.RegistryDesk;
 import io.muster.app.sim.PretendUsers;
 import io.muster.app.sim.SimulatedCluster;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.audit.AuditTrail;
 import io.muster.core.catalog.JobCatalog;
 import io.muster.core.user.Caller;
 import io.muster.portal.Portal;
@@ -21,6 +25,7 @@ import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -33,9 +38,12 @@ public final class SimulatedPortal implements AutoCloseable {
     private final SimulatedCluster cluster;
     private final Backend backend;
     private final Portal portal;
+    private final Path folder;
 
     public SimulatedPortal(SimulatedCluster cluster) throws IOException {
         this.cluster = cluster;
+        folder = Files.createTempDirectory("muster-site");
+        var site = new SiteFile(folder.resolve("site.json"));
         backend = new Backend(
                 current(Cluster.class, cluster::controller),
                 current(PortalLogins.class, () -> cluster.controller().logins()),
@@ -43,12 +51,20 @@ public final class SimulatedPortal implements AutoCloseable {
                 new PretendUsers(),
                 cluster::now,
                 new Loopback(),
-                shepherd());
+                shepherd(),
+                current(AuditTrail.class, () -> cluster.controller().auditTrail()),
+                site,
+                new RegistryDesk(folder.resolve("clusters"), site));
         portal = Portal.start(backend, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     }
 
     public String url() {
         return "http://127.0.0.1:" + portal.port();
+    }
+
+    /** Where the site's profile and the registry of clusters are. */
+    public Path folder() {
+        return folder;
     }
 
     public Backend backend() {
@@ -76,6 +92,7 @@ public final class SimulatedPortal implements AutoCloseable {
     @Override
     public void close() throws IOException {
         portal.close();
+        Folders.remove(folder);
     }
 
     /** Built if need be. Files are real, so acting as alice or bob takes root. */

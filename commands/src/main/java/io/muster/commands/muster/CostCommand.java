@@ -6,12 +6,7 @@ import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
 import io.muster.commands.text.Times;
-import io.muster.core.api.HistoryQuery;
-import io.muster.core.api.JobFilter;
-import io.muster.core.cloud.Machine;
-import io.muster.core.cost.Bill;
 import io.muster.core.cost.Period;
-import io.muster.core.cost.Portion;
 import io.muster.core.value.BadInputException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -79,20 +74,12 @@ final class CostCommand implements Command {
                     "");
         }
         var listing = CostListing.of(
-                from, to, by, portions(shell, from, to), shell.cluster().budgets());
+                from,
+                to,
+                by,
+                CostListing.portions(shell.cluster(), from, to),
+                shell.cluster().budgets());
         shell.println(choices.json ? Answers.json(listing) : CostText.of(listing, times));
-    }
-
-    private static List<Portion> portions(Shell shell, Instant from, Instant to) {
-        List<Machine> ledger = shell.cluster().rented(from, to);
-        var bill = new Bill(ledger, from, to);
-        if (!ledger.isEmpty()) {
-            shell.cluster()
-                    .history(
-                            new HistoryQuery(JobFilter.ALL, from, to, true),
-                            page -> page.forEach(view -> bill.add(view.job())));
-        }
-        return bill.portions();
     }
 
     private static Instant time(Shell shell, Times times, String option, String text) {

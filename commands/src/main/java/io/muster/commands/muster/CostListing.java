@@ -1,6 +1,11 @@
 package io.muster.commands.muster;
 
+import io.muster.core.api.Cluster;
+import io.muster.core.api.HistoryQuery;
+import io.muster.core.api.JobFilter;
 import io.muster.core.cloud.Choice;
+import io.muster.core.cloud.Machine;
+import io.muster.core.cost.Bill;
 import io.muster.core.cost.Budget;
 import io.muster.core.cost.BudgetView;
 import io.muster.core.cost.Money;
@@ -22,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unpriced the kinds of machine that had no price
  */
-record CostListing(
+public record CostListing(
         Instant from,
         Instant to,
         String by,
@@ -33,7 +38,7 @@ record CostListing(
     private static final int HOUR_DECIMALS = 6;
 
     /** What the rows are of. */
-    enum By {
+    public enum By {
         GROUP,
         ACCOUNT,
         USER,
@@ -46,7 +51,7 @@ record CostListing(
      * @param unpricedHours those of {@code hours} that {@code cost} leaves out
      * @param cost null if none of the time had a price
      */
-    record Row(
+    public record Row(
             @Nullable String group,
             @Nullable String job,
             @Nullable String user,
@@ -57,7 +62,7 @@ record CostListing(
             @Nullable BigDecimal cost) {}
 
     /** {@code cause} says why it stops launches, if it does. */
-    record BudgetRow(
+    public record BudgetRow(
             String name,
             List<String> groups,
             String period,
@@ -101,7 +106,19 @@ record CostListing(
         }
     }
 
-    static CostListing of(Instant from, Instant to, By by, List<Portion> portions, List<BudgetView> budgets) {
+    /** It reads every job of the period, unless no machine was rented. */
+    public static List<Portion> portions(Cluster cluster, Instant from, Instant to) {
+        List<Machine> ledger = cluster.rented(from, to);
+        var bill = new Bill(ledger, from, to);
+        if (!ledger.isEmpty()) {
+            cluster.history(
+                    new HistoryQuery(JobFilter.ALL, from, to, true),
+                    page -> page.forEach(view -> bill.add(view.job())));
+        }
+        return bill.portions();
+    }
+
+    public static CostListing of(Instant from, Instant to, By by, List<Portion> portions, List<BudgetView> budgets) {
         Map<Key, List<Portion>> grouped = portions.stream()
                 .collect(Collectors.groupingBy(
                         portion -> Key.of(by, portion), () -> new TreeMap<>(Key.ORDER), Collectors.toList()));

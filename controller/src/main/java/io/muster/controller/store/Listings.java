@@ -6,7 +6,9 @@ import io.muster.core.catalog.UsePoint;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
+import io.muster.core.job.JobState;
 import io.muster.core.job.Status;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public interface Listings {
     List<Job> ended(JobSearch search, JobCatalog.@Nullable Cursor after, int most);
 
+    /** Like {@link #ended}, but with the earlier attempts of requeued jobs too. */
+    List<Job> attempts(Instant since, JobCatalog.Cursor after, int most);
+
     List<Job> tasks(JobId lead, @Nullable Status status, JobCatalog.@Nullable Cursor after, int most);
 
     Map<Status, Long> tally(JobId lead);
@@ -22,6 +27,11 @@ public interface Listings {
     List<JobCatalog.Link> links(JobId lead, int most);
 
     List<UsePoint> use(Attempt attempt);
+
+    static JobCatalog.Cursor placeInHistory(Job job) {
+        return new JobCatalog.Cursor(
+                ((JobState.Ended) job.state()).at().toEpochMilli(), job.id().number());
+    }
 
     static JobCatalog.Cursor placeAmongTasks(Job job) {
         return new JobCatalog.Cursor(JobRows.taskOf(job), job.id().number());

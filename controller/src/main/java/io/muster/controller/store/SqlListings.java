@@ -14,6 +14,7 @@ import io.muster.core.job.Status;
 import io.muster.core.rules.Change;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -55,7 +56,17 @@ record SqlListings(Database database) implements Listings {
                     "%" + JobRows.searched(search.text()).replaceAll("[!%_]", "!$0") + "%",
                     search.id());
         }
-        return jobs(where, "ended_at DESC, id DESC", most);
+        return jobs(where, JobRows.LATEST, "ended_at DESC, id DESC", most);
+    }
+
+    @Override
+    public List<Job> attempts(Instant since, Cursor after, int most) {
+        var where = new Where(
+                ENDED + " AND ended_at >= ? AND (ended_at, id) < (?, ?)",
+                since.toEpochMilli(),
+                after.rank(),
+                after.id());
+        return jobs(where, "", "ended_at DESC, id DESC", most);
     }
 
     @Override
@@ -67,7 +78,7 @@ record SqlListings(Database database) implements Listings {
         if (status != null) {
             where.and("status = ?", status.name());
         }
-        return jobs(where, "task, id", most);
+        return jobs(where, JobRows.LATEST, "task, id", most);
     }
 
     @Override
@@ -175,11 +186,11 @@ record SqlListings(Database database) implements Listings {
         }
     }
 
-    private List<Job> jobs(Where where, String order, int most) {
+    private List<Job> jobs(Where where, String attempts, String order, int most) {
         var jobs = new ArrayList<Job>();
         return database.read(session -> {
             session.query(
-                    "SELECT doc FROM job WHERE " + where.sql + JobRows.LATEST + " ORDER BY " + order + " LIMIT ?",
+                    "SELECT doc FROM job WHERE " + where.sql + attempts + " ORDER BY " + order + " LIMIT ?",
                     row -> jobs.add(Docs.read(row, 1, Job.class)),
                     Stream.concat(where.values.stream(), Stream.of(most)).toArray());
             return jobs;

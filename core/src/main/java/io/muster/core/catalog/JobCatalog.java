@@ -36,6 +36,8 @@ public interface JobCatalog {
     /** Oldest first; empty for a run too short to have been sampled. */
     List<UsePoint> use(Attempt attempt);
 
+    Activity activity();
+
     /** {@code next} is null on the last page. */
     record Page(List<JobView> jobs, @Nullable Cursor next) {}
 

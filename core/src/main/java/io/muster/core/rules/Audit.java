@@ -19,10 +19,16 @@ public final class Audit {
         boolean plain = request instanceof Request.Submit submit && submit.runAs() == null;
         if (!plain && !(reply instanceof Reply.Refused)) {
             for (Deed deed : Deeds.of(request, reply, touchedJobs(tx))) {
-                tx.add(new Change.Audited(new AuditEntry(0, tx.now(), caller.user(), caller.way(), deed)));
+                var _ = note(tx, caller, deed);
             }
         }
         return reply;
+    }
+
+    public static AuditEntry note(Transaction tx, Caller caller, Deed deed) {
+        var entry = new AuditEntry(0, tx.now(), caller.user(), caller.way(), deed);
+        tx.add(new Change.Audited(entry));
+        return entry;
     }
 
     private static List<String> touchedJobs(Transaction tx) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param token what a form sends back to show that it is one of the portal's own
  * @param notice the outcome of the action that led here
+ * @param firstRun the site has yet to be set up, and this visitor may do that
  */
 public record Frame(
         String cluster,
@@ -22,7 +23,8 @@ public record Frame(
         String token,
         List<Routes.MenuItem> menu,
         @Nullable String notice,
-        Instant now) {
+        Instant now,
+        boolean firstRun) {
     public Map<String, List<Routes.MenuItem>> groups() {
         return menu.stream()
                 .collect(Collectors.groupingBy(Routes.MenuItem::group, LinkedHashMap::new, Collectors.toList()));

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import io.muster.portal.site.SiteProfile;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +30,13 @@ final class Pages {
     String render(Visit visit, String template, Object page) {
         String token = BrowserDoor.formToken(visit.http());
         boolean known = visit.role() != Role.STRANGER;
+        SiteProfile site = visit.backend().site().profile();
         var frame = new Frame(
-                known ? visit.cluster().about().settings().name() : "",
+                known
+                        ? (site.name().isEmpty()
+                                ? visit.cluster().about().settings().name()
+                                : site.name())
+                        : "",
                 known ? visit.visitor().name() : "",
                 visit.role(),
                 visit.http().path(),
@@ -39,7 +45,8 @@ final class Pages {
                         .filter(item -> visit.role().includes(item.least()))
                         .toList(),
                 visit.isPartial() ? null : notices.asMap().remove(token),
-                visit.now());
+                visit.now(),
+                !site.setUp() && visit.role() == Role.ADMINISTRATOR);
         var out = new StringOutput();
         templates.render(template + ".jte", Map.of("frame", frame, "page", page), out);
         return out.toString();

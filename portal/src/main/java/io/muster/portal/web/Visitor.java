@@ -21,7 +21,7 @@ public record Visitor(Login login, Caller caller, Role role) {
                                     login.group(),
                                     login.groups().stream().map(Identity::name).toList())
                             .by(Way.PORTAL);
-                    return new Visitor(login, caller, roleOf(caller, backend.cluster()));
+                    return new Visitor(login, caller, roleOf(caller, backend));
                 });
     }
 
@@ -33,19 +33,32 @@ public record Visitor(Login login, Caller caller, Role role) {
         return login.user().id();
     }
 
-    private static Role roleOf(Caller caller, Cluster cluster) {
-        Cluster.About about = cluster.about();
-        if (caller.user().id() == 0
-                || caller.user().id() == about.administrator().id()) {
+    /** Root, or whoever started it: those who have the controller's own rights anyway. */
+    public static boolean ownsCluster(Caller caller, Cluster cluster) {
+        return caller.user().id() == 0
+                || caller.user().id() == cluster.about().administrator().id();
+    }
+
+    public static boolean isDeclaredViewer(Caller caller, Backend backend) {
+        List<String> viewers = backend.settings().viewers();
+        return viewers.contains(caller.user().name())
+                || caller.groups().stream().anyMatch(group -> viewers.contains("@" + group));
+    }
+
+    private static Role roleOf(Caller caller, Backend backend) {
+        Cluster cluster = backend.cluster();
+        if (ownsCluster(caller, cluster)) {
             return Role.ADMINISTRATOR;
         }
-        List<String> viewers = about.settings().portal().viewers();
         return switch (cluster.accounts().levelOf(caller.user().name())) {
             case ADMINISTRATOR -> Role.ADMINISTRATOR;
             case OPERATOR -> Role.OPERATOR;
             case NONE ->
-                viewers.contains(caller.user().name())
-                                || caller.groups().stream().anyMatch(group -> viewers.contains("@" + group))
+                isDeclaredViewer(caller, backend)
+                                || backend.site()
+                                        .profile()
+                                        .viewers()
+                                        .contains(caller.user().name())
                         ? Role.VIEWER
                         : Role.USER;
         };
