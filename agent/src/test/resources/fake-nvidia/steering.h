@@ -63,4 +63,8 @@ static int misbehave(int gpu, const char *function) {
     return atoi(how);
 }
 
-#define UUID_FORMAT "GPU-00000000-0000-0000-0000-%012d"
+// Stand-ins for several machines are each built with a number of their own, so that their GPUs differ.
+#ifndef MACHINE
+#define MACHINE "0000"
+#endif
+#define UUID_FORMAT "GPU-00000000-0000-0000-" MACHINE "-%012d"

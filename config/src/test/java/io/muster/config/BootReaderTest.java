@@ -74,6 +74,20 @@ class BootReaderTest {
     }
 
     @Test
+    void aFetchedHookGetsItsAddressAndArgumentsAsText(@TempDir Path folder) throws Exception {
+        String hook = parse(GROUP + "{onStart: {url: 'https://site.test/a?b=$(c)&d', args: ['', ' e; f', \"g's\"]}}").onStart().getFirst();
+        String curl = """
+                curl() { echo "${@: -1}"; printf '#!/bin/sh\\nprintf "[%%s]" "$@"' >"${@: -2:1}"; }
+                """;
+
+        Process shell = new ProcessBuilder("bash", "-ec", curl + hook, folder.resolve("hook").toString())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(shell.getInputStream().readAllBytes()).asString(UTF_8).isEqualTo("https://site.test/a?b=$(c)&d\n[][ e; f][g's]");
+    }
+
+    @Test
     void localNodesHaveNoBoot() {
         assertThatThrownBy(() -> parse("nodes: [{names: c1, elastic: {}, boot: {onStart: a}}]"))
                 .hasMessageContaining("have none to boot");

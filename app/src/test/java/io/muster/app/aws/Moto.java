@@ -1,4 +1,5 @@
 package io.muster.app.aws;
+import io.muster.core.cloud.AwsAccess;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -52,23 +53,13 @@ final class Moto {
     final IamClient iam;
     final S3Client s3;
 
+    private final String region;
     private final AwsSession session;
 
-    private Moto() throws Exception {
-        var builder =
-                new ProcessBuilder(TestServer.program("moto", "moto_server").toString(), "-H", "127.0.0.1", "-p", "0");
-        Path output = Files.createTempFile("moto", ".log");
-        output.toFile().deleteOnExit();
-        builder.environment().clear();
-        builder.environment().putAll(Sandbox.variables());
-        builder.environment().put("MOTO_AMIS_PATH", RealCluster.CHECKOUT + "/app/src/test/resources/moto/images.json");
-        builder.environment().put("MOTO_IAM_LOAD_MANAGED_POLICIES", "true");
-        Process server = builder.redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        Runtime.getRuntime().addShutdownHook(new Thread(server::destroyForcibly));
-        url = await("moto to start", () -> addressIn(output, server));
-        session = new AwsSession(Sandbox.access(url));
+    private Moto(String url, String region) {
+        this.url = url;
+        this.region = region;
+        session = new AwsSession(new AwsAccess(region, "", Sandbox.access(url).endpoint()));
         ec2 = session.client(Ec2Client.builder());
         logs = session.client(CloudWatchLogsClient.builder());
         iam = session.client(IamClient.builder());
@@ -77,7 +68,7 @@ final class Moto {
 
     static synchronized Moto shared() throws Exception {
         if (shared == null) {
-            shared = new Moto();
+            shared = new Moto(start(), Sandbox.REGION);
         }
         return shared;
     }
@@ -94,12 +85,17 @@ final class Moto {
         }
     }
 
+    /** The same server, with clients for another region. */
+    Moto in(String other) {
+        return new Moto(url, other);
+    }
+
     /** A new one, in which instances have loopback addresses. */
     String subnet() {
         String network =
                 ec2.createVpc(vpc -> vpc.cidrBlock("127.7.0.0/16")).vpc().vpcId();
         return ec2.createSubnet(subnet ->
-                        subnet.vpcId(network).cidrBlock("127.7.0.0/24").availabilityZone("us-east-1b"))
+                        subnet.vpcId(network).cidrBlock("127.7.0.0/24").availabilityZone(zone()))
                 .subnet()
                 .subnetId();
     }
@@ -174,8 +170,12 @@ final class Moto {
                 .path("FileSystems");
     }
 
+    private String zone() {
+        return ec2.describeAvailabilityZones().availabilityZones().get(1).zoneName();
+    }
+
     private JsonService service(String name) {
-        return new JsonService(session, name, Sandbox.REGION, URI.create(url));
+        return new JsonService(session, name, region, URI.create(url));
     }
 
     /** Null for none. */
@@ -184,6 +184,22 @@ final class Moto {
                 .logGroups()
                 .getFirst()
                 .retentionInDays();
+    }
+
+    private static String start() throws Exception {
+        var builder =
+                new ProcessBuilder(TestServer.program("moto", "moto_server").toString(), "-H", "127.0.0.1", "-p", "0");
+        Path output = Files.createTempFile("moto", ".log");
+        output.toFile().deleteOnExit();
+        builder.environment().clear();
+        builder.environment().putAll(Sandbox.variables());
+        builder.environment().put("MOTO_AMIS_PATH", RealCluster.CHECKOUT + "/app/src/test/resources/moto/images.json");
+        builder.environment().put("MOTO_IAM_LOAD_MANAGED_POLICIES", "true");
+        Process server = builder.redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(server::destroyForcibly));
+        return await("moto to start", () -> addressIn(output, server));
     }
 
     private static Optional<String> addressIn(Path output, Process server) throws IOException {
