@@ -8,9 +8,11 @@ import io.muster.core.cloud.BootSettings;
 import io.muster.core.cloud.Mount;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.MemorySize;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -75,16 +77,21 @@ class BootReaderTest {
 
     @Test
     void aFetchedHookGetsItsAddressAndArgumentsAsText(@TempDir Path folder) throws Exception {
-        String hook = parse(GROUP + "{onStart: {url: 'https://site.test/a?b=$(c)&d', args: ['', ' e; f', \"g's\"]}}").onStart().getFirst();
+        String hook = parse(GROUP + "{onStart: {url: 'https://site.test/a?b=$(c)&d', args: ['', ' e; f', \"g's\"]}}")
+                .onStart()
+                .getFirst();
         String curl = """
                 curl() { echo "${@: -1}"; printf '#!/bin/sh\\nprintf "[%%s]" "$@"' >"${@: -2:1}"; }
                 """;
 
-        Process shell = new ProcessBuilder("bash", "-ec", curl + hook, folder.resolve("hook").toString())
+        Process shell = new ProcessBuilder(
+                        "bash", "-ec", curl + hook, folder.resolve("hook").toString())
                 .redirectErrorStream(true)
                 .start();
 
-        assertThat(shell.getInputStream().readAllBytes()).asString(UTF_8).isEqualTo("https://site.test/a?b=$(c)&d\n[][ e; f][g's]");
+        assertThat(shell.getInputStream().readAllBytes())
+                .asString(UTF_8)
+                .isEqualTo("https://site.test/a?b=$(c)&d\n[][ e; f][g's]");
     }
 
     @Test

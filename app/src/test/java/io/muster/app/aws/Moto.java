@@ -1,5 +1,4 @@
 package io.muster.app.aws;
-import io.muster.core.cloud.AwsAccess;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import io.muster.app.RealCluster;
 import io.muster.app.TestServer;
 import io.muster.cloud.aws.AwsSession;
 import io.muster.cloud.aws.JsonService;
+import io.muster.core.cloud.AwsAccess;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

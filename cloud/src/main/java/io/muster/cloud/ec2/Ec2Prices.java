@@ -60,7 +60,9 @@ final class Ec2Prices {
             LOG.warn(
                     "Cannot read AWS's price list for group {}: {}",
                     blueprint.group().name(),
-                    e instanceof SdkException refusal ? AwsErrors.failureOf(refusal).words() : e.toString());
+                    e instanceof SdkException refusal
+                            ? AwsErrors.failureOf(refusal).words()
+                            : e.toString());
         }
     }
 

@@ -172,10 +172,11 @@ record Estate(Design design, Ec2Head settings, Notebook notebook, AwsSession ses
                 .orElse("");
     }
 
-    /** Those that were terminated in the last hour or so are among them. */
+    /** Those that were terminated in the last hour or so are among them. One that has no state yet is not. */
     List<Instance> instances(List<Filter> filters) {
         return ec2.ask(client -> client.describeInstancesPaginator(ask -> ask.filters(filters)).reservations().stream()
                 .flatMap(reservation -> reservation.instances().stream())
+                .filter(instance -> instance.state() != null)
                 .toList());
     }
 

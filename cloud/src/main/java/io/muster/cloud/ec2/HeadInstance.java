@@ -137,7 +137,7 @@ record HeadInstance(Estate estate, Subnets subnets, Firewalls firewalls, Roles r
                             () -> Estate.unless(
                                     "^Idempotent(ParameterMismatch|InstanceTerminated)",
                                     () -> estate.ec2().run(request).instances().getFirst()))
-                    .filter(instance -> !Members.isGoing(instance));
+                    .filter(instance -> instance.state() == null || !Members.isGoing(instance));
             if (launched.isPresent()) {
                 return launched.get();
             }

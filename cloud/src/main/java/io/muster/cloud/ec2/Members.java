@@ -33,13 +33,12 @@ record Members(Estate estate) {
     }
 
     static boolean isGone(Instance instance) {
-        return instance.state() != null && instance.state().name() == InstanceStateName.TERMINATED;
+        return instance.state().name() == InstanceStateName.TERMINATED;
     }
 
     /** Or gone. */
     static boolean isGoing(Instance instance) {
-        return isGone(instance)
-                || (instance.state() != null && instance.state().name() == InstanceStateName.SHUTTING_DOWN);
+        return isGone(instance) || instance.state().name() == InstanceStateName.SHUTTING_DOWN;
     }
 
     private List<Instance> nodes() {
