@@ -108,7 +108,9 @@ public final class HeadNode {
             return;
         }
         var system = new HeadSystem(home, order, instance, metadata);
-        system.prepare();
+        if (order.wish() == Wish.START || order.wish() == Wish.UPDATE || !home.isRunning()) {
+            system.prepare();
+        }
         if (!home.isRunning()) {
             system.admitUsers();
         }
