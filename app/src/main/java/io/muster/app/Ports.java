@@ -69,7 +69,7 @@ record Ports(int first) {
         if (obstacle.isPresent()) {
             throw new LaunchException(
                     obstacleTo(address, 0).isPresent()
-                            ? "This machine has no address %s. Correct hosts.listen in cluster.yaml."
+                            ? "This machine has no address %s. Correct hosts.listen or portal.listen in cluster.yaml."
                                     .formatted(address.getHostAddress())
                             : "Cannot listen on port %d: %s. Choose another block with --port."
                                     .formatted(port, obstacle.get()));

@@ -34,12 +34,10 @@ record SqlListings(Database database) implements Listings {
     /** The index holds every column that is searched, so no row is read that is not shown. */
     @Override
     public List<Job> ended(JobSearch search, @Nullable Cursor after, int most) {
-        var where = new Where(ENDED);
+        // Of two upper bounds the planner seeks to the first, so the cursor's comes before that of the index.
+        var where = after == null ? new Where(ENDED) : new Where("ended_at <= ? AND (ended_at < ? OR id < ?) AND " + ENDED, after.rank(), after.rank(), after.id());
         if (search.user() != null) {
             where.and("user_id = ?", search.user());
-        }
-        if (after != null) {
-            where.and("(ended_at, id) < (?, ?)", after.rank(), after.id());
         }
         if (search.since() != null) {
             where.and("ended_at >= ?", search.since().toEpochMilli());
@@ -50,11 +48,11 @@ record SqlListings(Database database) implements Listings {
         if (!search.partition().isEmpty()) {
             where.and("partition_name = ?", search.partition());
         }
-        if (!search.text().isEmpty()) {
-            where.and(
-                    "(name LIKE ? ESCAPE '!' OR id = ?)",
-                    "%" + JobRows.searched(search.text()).replaceAll("[!%_]", "!$0") + "%",
-                    search.id());
+        String pattern = "%" + JobRows.searched(search.text()).replaceAll("[!%_]", "!$0") + "%";
+        if (search.id() != 0) {
+            where.and("(id = ? OR name LIKE ? ESCAPE '!')", search.id(), pattern);
+        } else if (!search.text().isEmpty()) {
+            where.and("name LIKE ? ESCAPE '!'", pattern);
         }
         return jobs(where, JobRows.LATEST, "ended_at DESC, id DESC", most);
     }

@@ -11,7 +11,7 @@ public final class Words {
     private Words() {}
 
     public static String number(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
+        return Math.abs(number) < 1000 ? Long.toString(number) : String.format(Locale.ROOT, "%,d", number);
     }
 
     /** {@code 1 CPU} or {@code 4 CPUs}. */
