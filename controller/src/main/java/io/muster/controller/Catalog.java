@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** The catalog of jobs. It reads committed state and the store, and never holds up the writer. */
 final class Catalog implements JobCatalog {
     /** A list that may lag is kept this long for each job in it, which holds its upkeep to about 1% of a core. */
-    private static final Duration LAG_PER_JOB = Duration.ofNanos(40_000);
+    private static final Duration LAG_PER_JOB = Duration.ofNanos(50_000);
 
     private static final int MOST_SEARCHES = 1000;
 

@@ -35,7 +35,13 @@ record SqlListings(Database database) implements Listings {
     @Override
     public List<Job> ended(JobSearch search, @Nullable Cursor after, int most) {
         // Of two upper bounds the planner seeks to the first, so the cursor's comes before that of the index.
-        var where = after == null ? new Where(ENDED) : new Where("ended_at <= ? AND (ended_at < ? OR id < ?) AND " + ENDED, after.rank(), after.rank(), after.id());
+        var where = after == null
+                ? new Where(ENDED)
+                : new Where(
+                        "ended_at <= ? AND (ended_at < ? OR id < ?) AND " + ENDED,
+                        after.rank(),
+                        after.rank(),
+                        after.id());
         if (search.user() != null) {
             where.and("user_id = ?", search.user());
         }

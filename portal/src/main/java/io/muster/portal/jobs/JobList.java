@@ -39,6 +39,10 @@ public record JobList(
         String here,
         boolean later) {
     static final int PAGE = 50;
+
+    /** With more waiting, the controller is busy enough for open pages to ask less often. */
+    private static final int LONG_QUEUE = 25_000;
+
     private static final int EXPORTED_AT_ONCE = 1000;
     private static final List<String> HEADINGS = List.of(
             "JobID",
@@ -66,6 +70,9 @@ public record JobList(
         JobCatalog catalog = visit.backend().catalog();
         Page found =
                 history ? catalog.history(search, after, PAGE) : catalog.queue(search, after, PAGE, visit.isPartial());
+        if (!history && catalog.queued(null, true).getOrDefault(Status.PENDING, 0L) > LONG_QUEUE) {
+            visit.http().header("Refresh-After", "10");
+        }
         visit.render(
                 "jobs/list",
                 new JobList(

@@ -1,6 +1,6 @@
 // What every page has. Pages ask for it with attributes, since the content security policy allows no inline script:
 //   data-live          on an element with an id: it is replaced by its counterpart in a fresh copy of the page,
-//                      every few seconds unless all such elements say "manual"
+//                      every few seconds unless all such elements say "manual", or as a Refresh-After header asks
 //   data-filter        on a form: as it is filled in, it becomes the address's query and the live elements follow
 //   data-confirm="..." on a form or its button: asks first
 //   data-search        on an input: the / key goes there
@@ -28,10 +28,11 @@ const portal = {
     return response;
   },
 
-  /** Runs a task again and again while the page is in view, until it returns false. */
+  /** Runs a task again and again while the page is in view, until it returns false. A number is the next pause. */
   repeat(millis, task) {
     const turn = async () => {
-      if (document.hidden || (await task()) !== false) setTimeout(turn, millis);
+      const answer = document.hidden || (await task());
+      if (answer !== false) setTimeout(turn, typeof answer === "number" ? answer : millis);
     };
     turn();
   },
@@ -89,7 +90,8 @@ const portal = {
   async function refresh() {
     const address = location.href;
     try {
-      const page = new DOMParser().parseFromString(await (await portal.fetch(address)).text(), "text/html");
+      const response = await portal.fetch(address);
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
       if (address !== location.href) return;
       showLocalTimes(page);
       for (const region of document.querySelectorAll("[data-live]")) {
@@ -98,6 +100,7 @@ const portal = {
       }
       if (failing) portal.complain("");
       failing = false;
+      return 1000 * response.headers.get("Refresh-After") || undefined;
     } catch (failure) {
       failing = true;
       portal.complain(failure.message);
