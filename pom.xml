@@ -132,6 +132,16 @@
         <version>1.6.30</version>
       </dependency>
       <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>xterm</artifactId>
+        <version>4.9.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>xterm-addon-fit</artifactId>
+        <version>0.3.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.nimbusds</groupId>
         <artifactId>oauth2-oidc-sdk</artifactId>
         <version>11.39</version>

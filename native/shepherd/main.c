@@ -1,7 +1,7 @@
 /*
  * The forker: listens on a socket that only its own user can reach, and forks a shepherd for each connection.
  * It says "ready" once it listens, and exits when its input closes, which is when its agent dies.
- * With --files it does one thing to a user's files instead; see proxy.h.
+ * With --files it does one thing to a user's files instead; see proxy.h. With --terminal it is a session's shell; see console.h.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "console.h"
 #include "proxy.h"
 #include "shepherd.h"
 #include "system.h"
@@ -65,6 +66,10 @@ int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--files") == 0) {
         reset_signals();
         return proxy_run();
+    }
+    if (count == 3 && strcmp(arguments[1], "--terminal") == 0) {
+        reset_signals();
+        return console_run(arguments[2]);
     }
     if (count != 2 || arguments[1][0] != '/') {
         fputs("usage: muster-shepherd /PATH/OF/SOCKET\nMuster's agent starts this program.\n", stderr);

@@ -8,14 +8,14 @@ import java.nio.file.Path;
 import java.util.UUID;
 
 /** Names a job's private temporary folder, which {@code native/shepherd/scratch.c} makes and removes. */
-final class Scratch {
+public final class Scratch {
     private Scratch() {}
 
     /**
      * The same on all the job's hosts, since launchers pass TMPDIR on. The seal makes it one that nobody can take
      * first. It is short, because programs put Unix sockets there.
      */
-    static String path(Order.Launch launch) {
+    public static String path(Order.Launch launch) {
         Job job = launch.job();
         String secret = launch.credential().seal().raw()
                 + job.attempt()

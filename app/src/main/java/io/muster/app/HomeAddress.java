@@ -70,9 +70,17 @@ final class HomeAddress implements Address {
     }
 
     @Override
+    public int contentPort() {
+        return ports.forContent();
+    }
+
+    @Override
     public Set<String> names() {
         PortalSettings portal = settings.get();
         var names = new TreeSet<>(Set.of(URI.create(url()).getHost().toLowerCase(Locale.ROOT)));
+        if (portal.contentUrl() != null) {
+            names.add(URI.create(portal.contentUrl()).getHost());
+        }
         try {
             if (!isPlain(portal)) {
                 names.add(Files.readString(Path.of("/proc/sys/kernel/hostname"))

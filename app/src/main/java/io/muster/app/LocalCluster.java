@@ -78,6 +78,7 @@ final class LocalCluster {
                 Ports.checkFree(listen, chosen.forAgents());
                 Ports.checkFree(listen, chosen.forJoining());
                 Ports.checkFree(InetAddress.ofLiteral(layout.settings().portal().listen()), chosen.first());
+                Ports.checkFree(InetAddress.ofLiteral(layout.settings().portal().listen()), chosen.forContent());
             }
             if (config != null) {
                 Home.write(home.config(), content, Home.READABLE);

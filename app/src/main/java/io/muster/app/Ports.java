@@ -64,6 +64,10 @@ record Ports(int first) {
         return first + 4;
     }
 
+    int forContent() {
+        return first + 5;
+    }
+
     static void checkFree(InetAddress address, int port) {
         Optional<String> obstacle = obstacleTo(address, port);
         if (obstacle.isPresent()) {

@@ -8,11 +8,13 @@ import io.muster.agent.Renewal;
 import io.muster.agent.SystemDirectory;
 import io.muster.agent.cloud.RentedMachine;
 import io.muster.agent.login.NodeLogins;
+import io.muster.agent.step.TunnelDialler;
 import io.muster.app.clusters.Clusters;
 import io.muster.app.clusters.RegistryDesk;
 import io.muster.commands.Commands;
 import io.muster.commands.shell.Command;
 import io.muster.commands.socket.CommandServer;
+import io.muster.config.AppFiles;
 import io.muster.controller.AgentServer;
 import io.muster.controller.BootServer;
 import io.muster.controller.Controller;
@@ -112,12 +114,19 @@ final class Service {
                         users,
                         InstantSource.system(),
                         address,
+                        new TunnelDialler(
+                                (listen.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen)
+                                        .getHostAddress(),
+                                authority)::open,
+                        () -> AppFiles.shelf(
+                                controller.about().settings().portal().apps()),
                         home.shepherd(),
                         controller.auditTrail(),
                         site,
                         new RegistryDesk(Clusters.folderOfThisUser(), site)),
                 new InetSocketAddress(
-                        InetAddress.ofLiteral(layout.settings().portal().listen()), ports.first())));
+                        InetAddress.ofLiteral(layout.settings().portal().listen()), ports.first()),
+                ports.forContent()));
         Command commands = Readiness.answering(() -> Readiness.ofController(controller), Commands.DISPATCH);
         keep(CommandServer.start(Home.SOCKET, commands, controller, users));
     }

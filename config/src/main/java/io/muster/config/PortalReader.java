@@ -14,6 +14,7 @@ final class PortalReader {
     private static final List<Key<PortalSettingsBuilder>> KEYS = List.of(
             new Key<>("listen", (to, value) -> to.listen(HostsReader.listen(value))),
             new Key<>("url", (to, value) -> to.url(origin(value))),
+            new Key<>("contentUrl", (to, value) -> to.contentUrl(origin(value))),
             new Key<>("certificate", (to, value) -> to.certificate(HooksReader.absolutePath(value))),
             new Key<>("key", (to, value) -> to.key(HooksReader.absolutePath(value))),
             new Key<>(
@@ -22,6 +23,7 @@ final class PortalReader {
             new Key<>("requestsPerMinute", (to, value) -> to.requestsPerMinute(value.number(60, 100_000_000))),
             new Key<>("viewers", (to, value) -> to.viewers(value.words())),
             new Key<>("templates", (to, value) -> to.templates(HooksReader.absolutePath(value))),
+            new Key<>("apps", (to, value) -> to.apps(HooksReader.absolutePath(value))),
             new Key<>("oidc", (to, value) -> to.oidc(oidc(new Section(value, OIDC)))));
 
     private PortalReader() {}
@@ -37,10 +39,20 @@ final class PortalReader {
                 "certificate",
                 loopback,
                 "On loopback the portal is plain HTTP. Add 'listen: all', or leave the certificate out.");
+        for (String key : List.of("url", "contentUrl")) {
+            section.refuse(
+                    key,
+                    !loopback
+                            && section.find(key)
+                                    .map(PortalReader::origin)
+                                    .orElse("")
+                                    .startsWith("http:"),
+                    "Beyond loopback the portal is HTTPS. Start the address with https://.");
+        }
         section.refuse(
-                "url",
-                !loopback && String.valueOf(portal.url()).startsWith("http:"),
-                "Beyond loopback the portal is HTTPS. Start the address with https://.");
+                "contentUrl",
+                String.valueOf(portal.contentUrl()).equals(portal.url()),
+                "Users' content must not share the portal's address. Give it another host name.");
         return portal.build();
     }
 

@@ -11,6 +11,7 @@ import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
 import io.muster.core.rules.PortalSessions;
 import io.muster.core.user.Caller;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,7 @@ final class StoredLogins implements PortalLogins {
     private final Writer writer;
     private final InstantSource clock;
     private final Premises premises;
+    private final byte[] passKey;
     private final Map<String, Ticket> tickets = new LinkedHashMap<>();
     private final Map<String, PortalLogins.Session> sessions = new ConcurrentHashMap<>();
 
@@ -44,6 +46,7 @@ final class StoredLogins implements PortalLogins {
         this.writer = writer;
         this.clock = clock;
         this.premises = premises;
+        passKey = store.secret("portal passes").toArray();
         store.sessions().forEach(session -> sessions.put(session.id(), session));
     }
 
@@ -94,6 +97,19 @@ final class StoredLogins implements PortalLogins {
     @Override
     public Optional<PortalLogins.Session> find(String secret) {
         return Optional.ofNullable(sessions.get(hash(secret))).filter(this::lasts);
+    }
+
+    @Override
+    public String passOf(PortalLogins.Session session) {
+        return session.id() + "."
+                + HexFormat.of().formatHex(Hmac.of(passKey, session.id().getBytes(UTF_8)));
+    }
+
+    @Override
+    public Optional<PortalLogins.Session> holderOf(String pass) {
+        return Optional.ofNullable(sessions.get(pass.split("\\.", -1)[0]))
+                .filter(session -> MessageDigest.isEqual(passOf(session).getBytes(UTF_8), pass.getBytes(UTF_8)))
+                .filter(this::lasts);
     }
 
     @Override

@@ -24,28 +24,33 @@ final class Methods {
     }
 
     static <T> Marshaller<T> one(Class<T> type) {
-        return marshaller(message -> message, json -> Json.decode(json, type));
+        return marshaller(Json::encode, json -> Json.decode(json, type));
+    }
+
+    /** Bytes travel as they are. */
+    static Marshaller<byte[]> bytes() {
+        return marshaller(bytes -> bytes, bytes -> bytes);
     }
 
     /** A list travels as an array, which unlike a list tells the encoder that its items are of a sealed type. */
     @SuppressWarnings("unchecked")
     static <T> Marshaller<List<T>> many(Class<T> type) {
         return marshaller(
-                list -> list.toArray((T[]) Array.newInstance(type, list.size())),
+                list -> Json.encode(list.toArray((T[]) Array.newInstance(type, list.size()))),
                 json -> List.of((T[]) Json.decode(json, type.arrayType())));
     }
 
-    private static <T> Marshaller<T> marshaller(Function<T, Object> toValue, Function<byte[], T> fromJson) {
+    private static <T> Marshaller<T> marshaller(Function<T, byte[]> encode, Function<byte[], T> decode) {
         return new Marshaller<>() {
             @Override
             public InputStream stream(T message) {
-                return new ByteArrayInputStream(Json.encode(toValue.apply(message)));
+                return new ByteArrayInputStream(encode.apply(message));
             }
 
             @Override
             public T parse(InputStream stream) {
                 try {
-                    return fromJson.apply(stream.readAllBytes());
+                    return decode.apply(stream.readAllBytes());
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

@@ -58,19 +58,24 @@ final class PeerDialler implements Network, AutoCloseable {
         channels.values().forEach(ManagedChannel::shutdownNow);
     }
 
+    static NettyChannelBuilder channel(Endpoint endpoint, String controllerHost, Credentials credentials)
+            throws IOException {
+        String host = endpoint.host().isEmpty() ? controllerHost : endpoint.host();
+        return NettyChannelBuilder.forAddress(host, endpoint.port(), credentials.forClient())
+                .overrideAuthority(endpoint.name())
+                .proxyDetector(_ -> null)
+                .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
+                .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+                .keepAliveTimeout(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+                .maxInboundMessageSize(PeerService.LARGEST_MESSAGE)
+                .disableRetry()
+                .disableServiceConfigLookUp();
+    }
+
     private ManagedChannel channelTo(Endpoint endpoint) throws IOException {
         ManagedChannel channel = channels.get(endpoint);
         if (channel == null) {
-            String host = endpoint.host().isEmpty() ? controllerHost : endpoint.host();
-            channel = NettyChannelBuilder.forAddress(host, endpoint.port(), credentials.forClient())
-                    .overrideAuthority(endpoint.name())
-                    .proxyDetector(_ -> null)
-                    .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
-                    .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
-                    .keepAliveTimeout(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
-                    .maxInboundMessageSize(PeerService.LARGEST_MESSAGE)
-                    .disableRetry()
-                    .disableServiceConfigLookUp()
+            channel = channel(endpoint, controllerHost, credentials)
                     .directExecutor()
                     .build();
             channels.put(endpoint, channel);

@@ -23,13 +23,14 @@ final class PeerServer implements AutoCloseable {
         this.server = server;
     }
 
-    static PeerServer start(InetSocketAddress address, Credentials credentials, Loop loop, Network.Answerer answerer)
+    static PeerServer start(InetSocketAddress address, Credentials credentials, Loop loop, Switchboard answerer)
             throws IOException {
         long keepAlive = PeerDialler.KEEP_ALIVE.toSeconds();
         return new PeerServer(NettyServerBuilder.forAddress(address, credentials.forServer())
                 .addService(ServerServiceDefinition.builder(PeerService.NAME)
                         .addMethod(PeerService.CALL, (stream, _) -> new Call(stream, loop, answerer).listen())
                         .build())
+                .addService(new TunnelServer(loop, answerer::session).service())
                 .keepAliveTime(keepAlive, TimeUnit.SECONDS)
                 .keepAliveTimeout(keepAlive, TimeUnit.SECONDS)
                 .permitKeepAliveTime(keepAlive / 2, TimeUnit.SECONDS)

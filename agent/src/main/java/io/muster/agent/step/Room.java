@@ -2,15 +2,18 @@ package io.muster.agent.step;
 
 import static java.util.Objects.requireNonNull;
 
+import io.muster.agent.Scratch;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Status;
 import io.muster.core.job.Verdict;
+import io.muster.core.session.SessionApp;
 import io.muster.core.step.JobCredential;
 import io.muster.core.value.Bytes;
 import io.muster.protocol.Order;
 import io.muster.protocol.PeerReply;
 import io.muster.protocol.PeerRequest;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -96,6 +99,15 @@ final class Room implements Network.Answerer {
             LOG.error("Cannot take a call about job {}", attempt().job(), e);
             return dismiss(line, new PeerReply.Denied("%s cannot serve the step: %s".formatted(open.node(), e)));
         }
+    }
+
+    /** Nothing without the seal. */
+    Optional<TunnelServer.Target> session(Bytes seal) {
+        return sealed(seal)
+                ? Optional.of(new TunnelServer.Target(
+                        Path.of(Scratch.path(launch), SessionApp.SOCKET),
+                        credential().user().id()))
+                : Optional.empty();
     }
 
     void stopping(Verdict why) {

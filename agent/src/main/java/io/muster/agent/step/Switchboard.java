@@ -6,6 +6,7 @@ import io.muster.core.job.JobId;
 import io.muster.core.node.Endpoint;
 import io.muster.protocol.PeerReply;
 import io.muster.protocol.PeerRequest;
+import io.muster.protocol.TunnelService;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -38,6 +39,12 @@ final class Switchboard implements Network, Network.Answerer {
                 .flatMap(node -> node.roomOf(job).stream())
                 .max(Comparator.comparingInt((Room room) -> room.attempt().number())
                         .thenComparing(Room::ending));
+    }
+
+    Optional<TunnelServer.Target> session(TunnelService.Open open) {
+        return Optional.ofNullable(nodes.get(open.node()))
+                .flatMap(node -> node.roomOf(open.attempt().job()))
+                .flatMap(room -> room.session(open.seal()));
     }
 
     @Override

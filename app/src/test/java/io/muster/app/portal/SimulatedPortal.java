@@ -9,6 +9,7 @@ import io.muster.app.SiteFile;
 import io.muster.app.clusters.RegistryDesk;
 import io.muster.app.sim.PretendUsers;
 import io.muster.app.sim.SimulatedCluster;
+import io.muster.config.AppFiles;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.PortalLogins;
 import io.muster.core.api.Reply;
@@ -19,6 +20,7 @@ import io.muster.core.user.Caller;
 import io.muster.portal.Portal;
 import io.muster.portal.web.Address;
 import io.muster.portal.web.Backend;
+import io.muster.portal.web.Tunnels;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -39,6 +41,9 @@ public final class SimulatedPortal implements AutoCloseable {
     private final Backend backend;
     private final Portal portal;
     private final Path folder;
+    private volatile Tunnels tunnels = _ -> {
+        throw new IOException("its node is simulated");
+    };
 
     public SimulatedPortal(SimulatedCluster cluster) throws IOException {
         this.cluster = cluster;
@@ -51,11 +56,14 @@ public final class SimulatedPortal implements AutoCloseable {
                 new PretendUsers(),
                 cluster::now,
                 new Loopback(),
+                job -> tunnels.open(job),
+                () -> AppFiles.shelf(
+                        cluster.controller().about().settings().portal().apps()),
                 shepherd(),
                 current(AuditTrail.class, () -> cluster.controller().auditTrail()),
                 site,
                 new RegistryDesk(folder.resolve("clusters"), site));
-        portal = Portal.start(backend, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        portal = Portal.start(backend, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     }
 
     public String url() {
@@ -65,6 +73,15 @@ public final class SimulatedPortal implements AutoCloseable {
     /** Where the site's profile and the registry of clusters are. */
     public Path folder() {
         return folder;
+    }
+
+    public String contentUrl() {
+        return "http://127.0.0.1:" + portal.contentPort();
+    }
+
+    /** Stands in for the nodes' side of sessions. */
+    public void reachSessionsBy(Tunnels way) {
+        tunnels = way;
     }
 
     public Backend backend() {
@@ -124,6 +141,11 @@ public final class SimulatedPortal implements AutoCloseable {
         @Override
         public String url() {
             return SimulatedPortal.this.url();
+        }
+
+        @Override
+        public int contentPort() {
+            return portal.contentPort();
         }
 
         @Override

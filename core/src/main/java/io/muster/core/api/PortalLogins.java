@@ -15,6 +15,11 @@ public interface PortalLogins {
 
     Optional<Session> find(String secret);
 
+    /** What stands for a session on the origin of users' content. {@link #find} does not take it. */
+    String passOf(Session session);
+
+    Optional<Session> holderOf(String pass);
+
     /** All that have not expired, the oldest first. */
     List<Session> sessions();
 

@@ -11,20 +11,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listen an IP address; anything but loopback is served as HTTPS
  * @param url where browsers reach it, without a path; null for the controller's own address
+ * @param contentUrl where they reach users' files and sessions; null for another port of the portal's host
  * @param certificate the site's, as a PEM file; null for one from the cluster's authority
  * @param viewers users, and groups as {@code @NAME}, who may look and change nothing
  * @param templates a folder of the site's job scripts
+ * @param apps a folder of the site's applications for sessions
  */
 @RecordBuilder
 public record PortalSettings(
         String listen,
         @Nullable String url,
+        @Nullable String contentUrl,
         @Nullable String certificate,
         @Nullable String key,
         Duration sessionLifetime,
         int requestsPerMinute,
         List<String> viewers,
         @Nullable String templates,
+        @Nullable String apps,
         @Nullable Oidc oidc)
         implements PortalSettingsBuilder.With {
     public static final PortalSettings DEFAULT = PortalSettingsBuilder.builder()

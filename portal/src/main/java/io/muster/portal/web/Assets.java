@@ -18,6 +18,9 @@ public final class Assets {
     private static final Pattern NAME = Pattern.compile("[\\w-]+(\\.\\w+)+");
     private static final Map<String, Webjar> LIBRARIES = Map.of(
             "htmx.js", new Webjar("htmx.org", "dist/htmx.min.js"),
+            "xterm.js", new Webjar("xterm", "lib/xterm.js"),
+            "xterm.css", new Webjar("xterm", "css/xterm.css"),
+            "xterm-fit.js", new Webjar("xterm-addon-fit", "lib/xterm-addon-fit.js"),
             "uplot.js", new Webjar("uplot", "dist/uPlot.iife.min.js"),
             "uplot.css", new Webjar("uplot", "dist/uPlot.min.css"));
     private static final Map<String, Asset> LOADED = new ConcurrentHashMap<>();

@@ -5,12 +5,14 @@ import io.muster.core.api.PortalLogins;
 import io.muster.core.api.PortalSettings;
 import io.muster.core.audit.AuditTrail;
 import io.muster.core.catalog.JobCatalog;
+import io.muster.core.session.SessionApp;
 import io.muster.core.user.UserDirectory;
 import io.muster.portal.access.FileAccess;
 import io.muster.portal.clusters.ClusterDesk;
 import io.muster.portal.site.SiteStore;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.function.Supplier;
 
 /** All that the portal can reach. */
 public record Backend(
@@ -20,6 +22,8 @@ public record Backend(
         UserDirectory users,
         InstantSource clock,
         Address address,
+        Tunnels tunnels,
+        Supplier<SessionApp.Shelf> apps,
         Path shepherd,
         AuditTrail audit,
         SiteStore site,

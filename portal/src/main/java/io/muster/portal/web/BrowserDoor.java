@@ -12,7 +12,9 @@ import io.muster.core.api.PortalLogins;
 import java.net.URI;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The way in for pages: a session's cookie. Cookies know nothing of ports, and users' own applications are served from
@@ -32,6 +34,7 @@ public final class BrowserDoor implements Door {
 
     @Override
     public Optional<Visitor> identify(Context http) {
+        refuseTwins(http, SESSION);
         Optional<Visitor> visitor = session(http, backend).flatMap(session -> Visitor.named(session.user(), backend));
         if (visitor.isPresent() && !http.method().equals(HandlerType.GET) && !isFromOwnPage(http)) {
             throw Problem.forbidden(
@@ -76,16 +79,38 @@ public final class BrowserDoor implements Door {
         setCookie(visit, SESSION, "", Duration.ZERO);
     }
 
+    /** A script on another port can add a cookie of the same name for a longer path, so of two neither is believed. */
     public static Optional<String> cookie(Context http, String name) {
-        return Optional.ofNullable(http.cookie(cookieName(http, name)));
+        List<String> values = valuesOf(http, name);
+        return values.size() == 1 ? Optional.of(values.getFirst()) : Optional.empty();
+    }
+
+    /** Tells the user, who could otherwise never log in again. */
+    public static void refuseTwins(Context http, String name) {
+        if (valuesOf(http, name).size() > 1) {
+            throw Problem.forbidden(
+                    "Another page of this host has set a cookie that poses as your login. Clear this site's cookies.");
+        }
+    }
+
+    private static List<String> valuesOf(Context http, String name) {
+        return Stream.ofNullable(http.req().getCookies())
+                .flatMap(Stream::of)
+                .filter(cookie -> cookie.getName().equals(cookieName(http, name)))
+                .map(cookie -> cookie.getValue())
+                .distinct()
+                .toList();
     }
 
     public static void setCookie(Visit visit, String name, String value, Duration lifetime) {
         Context http = visit.http();
-        URI url = URI.create(visit.backend().address().url());
         boolean secure = http.req().isSecure()
-                || (url.getScheme().equals("https")
-                        && url.getHost().equalsIgnoreCase(http.req().getServerName()));
+                || Stream.concat(
+                                Stream.of(visit.backend().address().url()),
+                                Stream.ofNullable(visit.backend().settings().contentUrl()))
+                        .map(URI::create)
+                        .anyMatch(url -> url.getScheme().equals("https")
+                                && url.getHost().equalsIgnoreCase(http.req().getServerName()));
         http.cookie(new Cookie(
                 cookieName(http, name), value, "/", (int) lifetime.toSeconds(), secure, true, null, SameSite.LAX));
     }
