@@ -14,6 +14,7 @@
   <title>${title} · ${frame.cluster().isEmpty() ? "Muster" : frame.cluster()}</title>
   <link rel="icon" href="${Assets.url("logo.svg")}">
   <link rel="stylesheet" href="${Assets.url("portal.css")}">
+  <link rel="stylesheet" href="${Assets.url("admin.css")}">
   <script src="${Assets.url("htmx.js")}" defer></script>
   <script src="${Assets.url("portal.js")}"></script>
   ${head}
@@ -39,6 +40,7 @@
   <main id="main" tabindex="-1">
     <div id="trouble" class="notice bad" role="alert" hidden></div>
     @if(frame.notice() != null)<div class="notice good" role="status">${frame.notice()}</div>@endif
+    @if(frame.path().matches("/(jobs|overview|clusters)"))@template.site.invitation(frame)@endif
     ${content}
   </main>
 </body>

@@ -55,6 +55,7 @@ public final class Portal implements AutoCloseable {
         SessionRoutes.addToPortal(routes);
         FilePages.addToPortal(routes);
         Handover.addToPortal(routes);
+        AdministrationPages.addTo(routes);
         SlurmRoutes.addTo(routes, backend);
         ApiRoutes.addTo(routes, backend);
         return routes;

@@ -34,14 +34,7 @@ record SqlListings(Database database) implements Listings {
     /** The index holds every column that is searched, so no row is read that is not shown. */
     @Override
     public List<Job> ended(JobSearch search, @Nullable Cursor after, int most) {
-        // Of two upper bounds the planner seeks to the first, so the cursor's comes before that of the index.
-        var where = after == null
-                ? new Where(ENDED)
-                : new Where(
-                        "ended_at <= ? AND (ended_at < ? OR id < ?) AND " + ENDED,
-                        after.rank(),
-                        after.rank(),
-                        after.id());
+        Where where = endedBefore(after);
         if (search.user() != null) {
             where.and("user_id = ?", search.user());
         }
@@ -65,11 +58,8 @@ record SqlListings(Database database) implements Listings {
 
     @Override
     public List<Job> attempts(Instant since, Cursor after, int most) {
-        var where = new Where(
-                ENDED + " AND ended_at >= ? AND (ended_at, id) < (?, ?)",
-                since.toEpochMilli(),
-                after.rank(),
-                after.id());
+        Where where = endedBefore(after);
+        where.and("ended_at >= ?", since.toEpochMilli());
         return jobs(where, "", "ended_at DESC, id DESC", most);
     }
 
@@ -188,6 +178,17 @@ record SqlListings(Database database) implements Listings {
                 }
             }
         }
+    }
+
+    private static Where endedBefore(@Nullable Cursor after) {
+        // Of two upper bounds the planner seeks to the first, so the cursor's comes before that of the index.
+        return after == null
+                ? new Where(ENDED)
+                : new Where(
+                        "ended_at <= ? AND (ended_at < ? OR id < ?) AND " + ENDED,
+                        after.rank(),
+                        after.rank(),
+                        after.id());
     }
 
     private List<Job> jobs(Where where, String attempts, String order, int most) {

@@ -1,0 +1,2 @@
+@param String link
+<a class="button" href="${link}" download>@template.parts.icon("download")Export CSV</a>
