@@ -16,7 +16,7 @@ class SessionsInBrowserTest extends BrowserTest {
     @AfterEach
     void leaveNothingBehind() {
         cluster.run("""
-                scancel -n portal/terminal,portal/jupyterlab
+                scancel -n portal/terminal; scancel -n portal/jupyterlab
                 logs=$(getent passwd $UID | cut -d: -f6)/.muster-sessions
                 rm -f "$logs"/aurora-*.log; rmdir "$logs"
                 """);
