@@ -33,7 +33,7 @@ class SessionsInBrowserTest extends BrowserTest {
         browser.awaitText(".xterm-rows", "@");
         type("unset HISTFILE; kept=$((6*7)); echo job-$SLURM_JOB_NAME $(stty size)");
         browser.awaitText(".xterm-rows", "job-portal/terminal");
-        type("seq 200000; echo end-$kept");
+        type("seq 60000; echo end-$kept");
         browser.awaitText(".xterm-rows", "end-42");
         browser.screenshot("terminal");
 

@@ -1,5 +1,5 @@
 title: JupyterLab
-description: Notebooks, consoles and an editor, on a node of your choice.
+description: Notebooks, consoles and an editor, with the CPUs and GPUs that you choose.
 missing: >-
   JupyterLab is not installed where the job looked for it. Install it, with "pip install jupyterlab" or
   "conda install jupyterlab", and give that environment's folder in the form.

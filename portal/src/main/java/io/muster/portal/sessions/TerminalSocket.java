@@ -1,14 +1,18 @@
 package io.muster.portal.sessions;
 
+import io.javalin.http.HttpStatus;
+import io.muster.core.api.JobView;
 import io.muster.core.value.BadInputException;
 import io.muster.portal.origin.ContentDoor;
 import io.muster.portal.web.Visit;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.function.BooleanSupplier;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee10.websocket.server.JettyWebSocketServerContainer;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.Session;
@@ -32,20 +36,24 @@ public final class TerminalSocket implements Session.Listener.AutoDemanding {
     }
 
     static void open(Visit visit) throws IOException {
-        var socket = new TerminalSocket(
-                OwnSession.connect(visit, OwnSession.named(visit)), ContentDoor.stillLoggedIn(visit));
+        JobView view = OwnSession.named(visit);
+        // Jetty must see the header that is hidden from Javalin.
+        HttpServletRequest request = ServletContextRequest.getServletContextRequest(
+                        visit.http().req())
+                .getServletApiRequest();
+        if (request.getHeader("Upgrade") == null) {
+            throw new BadInputException("This address takes a WebSocket. Have any proxy pass the Upgrade header on.");
+        }
+        var socket = new TerminalSocket(OwnSession.connect(visit, view), ContentDoor.stillLoggedIn(visit));
         boolean upgraded = false;
         try {
-            upgraded = JettyWebSocketServerContainer.getContainer(
-                            visit.http().req().getServletContext())
-                    .upgrade((_, _) -> socket, visit.http().req(), visit.http().res());
+            upgraded = JettyWebSocketServerContainer.getContainer(request.getServletContext())
+                    .upgrade((_, _) -> socket, request, visit.http().res());
         } finally {
             if (!upgraded) {
+                visit.withStatus(HttpStatus.BAD_REQUEST);
                 socket.hangUp();
             }
-        }
-        if (!upgraded) {
-            throw new BadInputException("This address takes a WebSocket. Have any proxy pass the Upgrade header on.");
         }
     }
 
