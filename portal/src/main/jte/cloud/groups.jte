@@ -23,7 +23,7 @@
             <header>
               <h2>${group.name()} <span class="badge ${group.bar() == null ? "good" : paused ? "warn" : "bad"}">${group.bar() == null ? "Active" : paused ? "Paused" : "Blocked"}</span></h2>
               @if(frame.may(Role.ADMINISTRATOR))
-                @if(group.bar() != null || !group.status().rests().isEmpty())@template.parts.action(frame = frame, to = "/cloud/resume", label = paused ? "Resume" : "Try again now", style = "small", fields = java.util.Map.of("group", group.name()))@endif
+                @if(paused || !group.status().rests().isEmpty())@template.parts.action(frame = frame, to = "/cloud/resume", label = paused ? "Resume" : "Try again now", style = "small", fields = java.util.Map.of("group", group.name()))@endif
                 @if(!paused)@template.parts.action(frame = frame, to = "/cloud/pause", label = "Pause", style = "small", fields = java.util.Map.of("group", group.name()))@endif
               @endif
             </header>
@@ -50,7 +50,7 @@
     <section class="card" id="events" data-live>
       @if(page.events().isEmpty())@template.parts.empty(icon = "cloud", title = cloud.events().isEmpty() ? "No machine has been asked for yet" : "No event matches")
       @else
-        <div class="table"><table>
+        <div class="table"><table class="stacked">
           <thead><tr><th>Time</th><th>Event</th><th class="wide">Group</th><th class="wide">Nodes</th><th>What happened</th></tr></thead>
           <tbody>
           @for(var event : page.events().subList(0, Math.min(page.events().size(), CloudPage.MOST_SHOWN)))

@@ -41,7 +41,7 @@
           <header><h2>Progress</h2></header>
           <ol class="timeline">
             @for(var step : steps.subList(0, Math.min(40, steps.size())))
-              <li class="${step.outcome().equals("done") ? "good" : step.outcome().equals("failed") ? "bad" : "info"}"><span>${step.step()} <span class="muted">${step.operation()}${step.outcome().equals("done") ? "" : ", " + step.outcome()}</span></span>@template.parts.time(step.at())</li>
+              <li class="${step.outcome().equals("done") ? "good" : step.outcome().equals("failed") ? "bad" : "info"}"><span>${step.step()} <span class="badge">${step.operation()}${step.outcome().equals("done") ? "" : ", " + step.outcome()}</span></span>@template.parts.time(step.at())</li>
             @endfor
             <li><span>Created</span>@template.parts.time(cluster.created())</li>
           </ol>

@@ -53,7 +53,7 @@ ${page.values().getOrDefault("text", "")}</textarea>
           <label class="whole">Name<input name="name" value="${page.name()}" required maxlength="60" autocomplete="off" autocapitalize="none" spellcheck="false"><small>Letters, digits and hyphens</small></label>
           <label class="whole"><span><input type="checkbox" name="emulate" checked="${page.emulated()}"> <b>Emulate</b></span><small>It runs on this machine with simulated GPUs. No cloud is called, and nothing is billed.</small></label>
         </div>
-        <div class="buttons"><button class="primary" name="start" value="yes">Create and start</button><button>Create</button></div>
+        <div class="buttons"><%-- Enter presses the first, which must not rent anything. --%><button>Create</button><button class="primary" name="start" value="yes">Create and start</button></div>
       </section>
     </form>
   @endif

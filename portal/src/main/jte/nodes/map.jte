@@ -63,7 +63,7 @@
               <td class="text">${reason == null ? "Its agent does not answer" : reason.text()}</td>
               <td class="wide muted">${reason == null || reason.by() == null ? "Muster" : reason.by().name()}</td>
               <td class="wide muted">@if(reason != null)@template.parts.time(reason.at())@endif</td>
-              <td class="end">@if(admin && condition != NodeCondition.SILENT)@template.parts.action(frame = frame, to = "/nodes/resume", label = "Resume", style = "small", fields = Map.of("nodes", row.nodes(), "back", here))@endif</td>
+              <td class="end">@if(admin && condition.resumable())@template.parts.action(frame = frame, to = "/nodes/resume", label = "Resume", style = "small", fields = Map.of("nodes", row.nodes(), "back", here))@endif</td>
             </tr>
           @endfor
           </tbody>

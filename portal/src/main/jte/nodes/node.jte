@@ -18,12 +18,12 @@
             <input name="reason" placeholder="Reason" aria-label="Reason for draining" required><button>Drain</button>
           </form>
         @endif
-        <div id="resume" data-live>@if(node.status().out())@template.parts.action(frame = frame, to = "/nodes/resume", label = "Resume", style = "primary", fields = Map.of("nodes", cell.name(), "back", here))@endif</div>
+        <div id="resume" data-live>@if(cell.condition().resumable())@template.parts.action(frame = frame, to = "/nodes/resume", label = "Resume", style = "primary", fields = Map.of("nodes", cell.name(), "back", here))@endif</div>
       </div>
     @endif
   </header>
   <div class="stack" id="node" data-live>
-    @if(reason != null)<div class="notice ${cell.condition().tone()}"><p class="exact">${reason.text()}</p><p class="muted">By ${reason.by() == null ? "Muster" : reason.by().name()}, at @template.parts.time(reason.at())</p></div>@endif
+    @if(reason != null)<div class="notice ${cell.condition().out() ? cell.condition().tone() : "warn"}"><p class="exact">${reason.text()}</p><p class="muted">By ${reason.by() == null ? "Muster" : reason.by().name()}, at @template.parts.time(reason.at())</p></div>@endif
     @for(var warning : page.warnings())<p class="notice warn">${warning}</p>@endfor
     <div class="columns narrow-end">
       <div class="stack">
@@ -51,14 +51,14 @@
         </section>
         @if(!cell.gpus().isEmpty())
           <section class="card">
-            <header><h2>GPUs</h2></header>
+            <header><h2>GPUs</h2>@if(spec.gpus() != null && spec.gpus().simulated())<span class="badge">simulated</span>@endif</header>
             <div class="table"><table>
               <thead><tr><th>GPU</th><th>State</th><th class="wide">Health</th><th class="wider">Checked</th><th><span class="unseen">Actions</span></th></tr></thead>
               <tbody>
               @for(var gpu : cell.gpus())
                 !{var known = gpu.known(); var index = Map.of("index", Integer.toString(known.index()));}
                 <tr>
-                  <td title="${known.uuid()}">${known.index()} <span class="muted">${known.gpu().model()}${known.gpu().simulated() ? ", simulated" : ""}</span></td>
+                  <td title="${known.uuid()}">${known.index()} <span class="muted wide">${known.gpu().model()}</span></td>
                   <td><span class="badge ${NodeMap.toneOf(gpu)}">${NodeMap.stateOf(gpu)}</span>@if(gpu.job() != null) <a class="wide" href="/jobs/${Links.encode(gpu.job())}">${gpu.job()}</a>@endif</td>
                   <td class="wide text">${known.quarantine() != null ? known.quarantine().cause().reason() + "; " + gpu.outlook() : known.spared() != null ? known.spared().reason() : known.latest() != null ? known.latest().reason() : "not checked yet"}</td>
                   <td class="wider muted">@if(known.checkedAt() != null)@template.parts.time(known.checkedAt())@endif</td>
@@ -73,13 +73,13 @@
           </section>
           <section class="card">
             <header><h2>GPU health history</h2><code class="muted wide">muster gpu history ${cell.name()}</code></header>
-            <div class="table"><table>
+            <div class="table"><table class="stacked">
               <thead><tr><th>Time</th><th>GPU</th><th class="wide">Event</th><th>What happened</th></tr></thead>
               <tbody>
               @for(var event : page.history())
                 <tr>
                   <td class="muted">@template.parts.time(event.at())</td>
-                  <td>${event.index()}</td>
+                  <td>GPU ${event.index()}</td>
                   <td class="wide"><span class="badge ${event.verdict() == null ? "" : event.verdict().unfit() ? "bad" : event.verdict() == io.muster.core.gpu.Health.HEALTHY ? "good" : "warn"}">${event.kind().word()}</span></td>
                   <td class="text">${event.text()}${event.by() == null ? "" : " (by " + event.by().name() + ")"}</td>
                 </tr>

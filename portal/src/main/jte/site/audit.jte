@@ -23,7 +23,7 @@
     @if(page.entries().isEmpty())
       @template.parts.empty(icon = "search", title = filters.any() ? "No entry matches" : "Nothing has been changed yet", content = @`@if(filters.any())<p class="buttons"><a class="button" href="/audit">Clear the filters</a></p>@endif`)
     @else
-      <div class="table"><table>
+      <div class="table"><table class="stacked">
         <thead><tr><th>Time</th><th>User</th><th>Action</th><th>Subject</th><th>Detail</th><th class="wide">Way</th></tr></thead>
         <tbody>
         @for(var entry : page.entries())

@@ -21,7 +21,7 @@
     <section class="card">
       <h2>Cloud account</h2>
       <div class="fields roomy">
-        <label>Cloud<select name="provider"><option value="">None</option>@for(var cloud : SitePage.CLOUDS)<option value="${cloud.provider()}" selected="${cloud.provider().equals(page.value("provider"))}">${cloud.title()}</option>@endfor</select><small>Where new clusters go. Emulated ones need none</small></label>
+        <label>Cloud<select name="provider"><option value="">None</option>@for(var cloud : SitePage.CLOUDS)<option value="${cloud.provider()}" selected="${cloud.provider().equals(page.value("provider"))}">${cloud.title()}</option>@endfor</select><small>Where new clusters go</small></label>
       </div>
       @for(var cloud : SitePage.CLOUDS)
         <div class="fields roomy" data-cloud="${cloud.provider()}">

@@ -247,7 +247,8 @@ public final class RealCluster implements AutoCloseable {
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());
             builder.environment().keySet().removeIf(name -> name.matches("(SLURM|SBATCH|SQUEUE|SINFO|SACCT)_.*"));
-            builder.environment().put("MUSTER_CLUSTERS", root.resolve("clusters").toString());
+            builder.environment()
+                    .put("MUSTER_CLUSTERS", root.resolve("clusters").toString());
             builder.environment().put("MUSTER_HOME", home.toString());
             builder.environment().put("MUSTER", CHECKOUT.resolve("muster").toString());
             Process process = builder.start();

@@ -38,7 +38,7 @@ import tools.jackson.databind.json.JsonMapper;
  * gets the site's credentials in its environment. The controller's own groups therefore never see them.
  */
 public final class RegistryDesk implements ClusterDesk {
-    /** Marks a cluster that was made with the site's account. Any other is reached as the command line reaches it. */
+    /** The site's cloud when the portal made a cluster. One without it is reached as the command line reaches it. */
     private static final String ACCOUNT = "portal.account";
 
     private static final String NOTES = "portal.notes";
@@ -80,13 +80,7 @@ public final class RegistryDesk implements ClusterDesk {
             Submission given = made.submission();
             var labels = new TreeMap<>(given.labels());
             labels.put(NOTES, String.join("\n", made.notes()));
-            if (!emulated
-                    && Designs.check(given)
-                            .head()
-                            .provider()
-                            .equals(profile.cloud().provider())) {
-                labels.put(ACCOUNT, profile.cloud().provider());
-            }
+            labels.put(ACCOUNT, profile.cloud().provider());
             return clusters.create(name, new Submission(given.source(), given.yaml(), labels), emulated);
         });
     }
@@ -186,18 +180,19 @@ public final class RegistryDesk implements ClusterDesk {
         ClusterRecord cluster = translating(() -> clusters.status(name)).cluster();
         String provider = cluster.configuration().labels().get(ACCOUNT);
         SiteProfile.CloudAccount account = site.profile().cloud();
-        if (provider == null
-                || cluster.emulated()
-                || !(cluster.state().exists() || provider.equals(account.provider()))) {
+        if (provider == null || cluster.emulated()) {
             return Map.of();
         }
-        if (!provider.equals(account.provider())) {
+        if (cluster.provider().equals(account.provider())) {
+            return account.variables();
+        }
+        if (cluster.provider().equals(provider) && cluster.state().exists()) {
             throw new Problem(
                     HttpStatus.CONFLICT,
                     "Cluster %s was made with the site's account for %s, which has been replaced. Enter that again under Site, or use muster cluster with its credentials."
                             .formatted(name, provider));
         }
-        return account.variables();
+        return Map.of();
     }
 
     private String ask(String name, String... words) throws IOException {

@@ -11,7 +11,9 @@ class CloudPagesTest extends ElasticTest {
     @Test
     void thePortalShowsCostBudgetsAndEventsAndPausesAGroup() throws IOException {
         String priced = CONFIG.replace("markets:", "prices: 3600\n    markets:");
-        assertThat(site.apply(priced + "budgets: [{name: all, limit: 100, period: month}]\n").err()).isEmpty();
+        assertThat(site.apply(priced + "budgets: [{name: all, limit: 100, period: month}]\n")
+                        .err())
+                .isEmpty();
         cluster.as("alice").submit("-c 4 -A physics");
         site.pass(135);
 
@@ -23,9 +25,13 @@ class CloudPagesTest extends ElasticTest {
             }
             assertThat(bill.body()).containsPattern("account,physics,jobs,[\\d.]+,[\\d.]+,10\\d\\.");
             assertThat(root.get("/cost?by=user").text()).contains("alice jobs", "of 100.00 a month", "is spent until");
+            assertThat(root.get("/nodes").text()).contains("n[2-10] No machine Budget all");
             assertThat(root.get("/overview").text()).contains("Budget all is spent");
-            assertThat(root.get("/cloud?kind=READY").text()).contains("Ready n n1").doesNotContain("Asked n");
-            assertThat(root.follow(root.post("/cloud/pause", "group", "n")).text()).contains("n Paused");
+            assertThat(root.get("/cloud?kind=READY").text())
+                    .contains("Ready n n1")
+                    .doesNotContain("Asked n");
+            assertThat(root.follow(root.post("/cloud/pause", "group", "n")).text())
+                    .contains("n Paused");
             assertThat(root.get("/cloud.csv").body()).contains(",Paused,");
         }
     }

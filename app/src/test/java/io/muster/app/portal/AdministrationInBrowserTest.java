@@ -39,7 +39,8 @@ class AdministrationInBrowserTest extends BrowserTest {
             browser.type("[name='p.region']", "eu-west-1");
             browser.type("[name=name]", "demo");
             browser.driver().findElement(By.name("emulate")).click();
-            assertThat(browser.driver().findElement(By.name("emulate")).isSelected()).isTrue();
+            assertThat(browser.driver().findElement(By.name("emulate")).isSelected())
+                    .isTrue();
             browser.screenshot("cluster-form");
             browser.click("Create and start");
 

@@ -2,11 +2,13 @@ package io.muster.app.portal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.muster.core.gpu.Gpu;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -65,14 +67,22 @@ class AdministrationTest extends PortalTest {
     @Test
     void nodesAreDrainedAndResumedAndTheirReasonStaysText() {
         String reason = "=cmd|<i>fan";
-        assertThat(root.post("/nodes/drain", "nodes", "cpu[1-2]", "reason", " ").text()).contains("Give a reason");
-        assertThat(root.post("/nodes/drain", "nodes", "cpu9", "reason", "x").status()).isEqualTo(422);
+        assertThat(root.post("/nodes/drain", "nodes", "cpu[1-2]", "reason", " ").text())
+                .contains("Give a reason");
+        assertThat(root.post("/nodes/drain", "nodes", "cpu9", "reason", "x").status())
+                .isEqualTo(422);
 
         WebClient.Answer map = root.follow(root.post("/nodes/drain", "nodes", "cpu[1-2]", "reason", reason));
 
         assertThat(map.text()).contains("cpu[1-2] Drained " + reason + " root");
         assertThat(map.body()).doesNotContain("<i>fan");
-        assertThat(root.get("/nodes.csv?state=out&q=cpu%5B2-3%5D").body().lines().skip(1)).singleElement().asString().startsWith("cpu2,IDLE+DRAIN,'" + reason);
+        assertThat(root.get("/nodes.csv?state=out&q=cpu%5B2-3%5D")
+                        .body()
+                        .lines()
+                        .skip(1))
+                .singleElement()
+                .asString()
+                .startsWith("cpu2,IDLE+DRAIN,'" + reason);
         assertThat(root.get("/overview").text()).contains("2 nodes out of service");
         assertThat(root.get("/audit?q=DRAIN&way=portal&user=root").text()).contains("drain node cpu[1-2]");
         assertThat(root.get("/audit?q=drain&way=rest").text()).contains("No entry matches");
@@ -86,8 +96,28 @@ class AdministrationTest extends PortalTest {
         cluster.submit("-J here -w cpu1");
         cluster.submit("-J elsewhere -w cpu2");
 
-        assertThat(portal.as("bob").get("/nodes/cpu1").text()).contains("here root Running").doesNotContain("elsewhere", "Drain");
+        assertThat(portal.as("bob").get("/nodes/cpu1").text())
+                .contains("here root Running")
+                .doesNotContain("elsewhere", "Drain");
         assertThat(root.get("/nodes/cpu9").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aFaultyGpuShowsWithItsHistoryAndIsReleased() {
+        var gpus = cluster.node("gpu1").gpus();
+        gpus.list(IntStream.range(0, 4)
+                .mapToObj(index -> Gpu.simulated("gpu1", "t4", index))
+                .toList());
+        var _ = gpus.xid(2, 48, null);
+
+        assertThat(root.get("/overview").text()).contains("1 GPU in quarantine");
+        assertThat(root.get("/nodes?state=quarantine").text()).contains("gpu1").doesNotContain("gpu2");
+        assertThat(root.get("/nodes/gpu1").text())
+                .contains("GPUs simulated", "2 t4 In quarantine", "2 quarantined", "Xid 48");
+        assertThat(root.follow(root.post("/nodes/gpu1/gpus/release", "index", "2"))
+                        .text())
+                .contains("(by root)")
+                .doesNotContain("In quarantine");
     }
 
     @Test
@@ -98,9 +128,13 @@ class AdministrationTest extends PortalTest {
             assertThat(bob.get("/account").text()).contains("Role " + role);
         }
 
-        assertThat(root.get("/audit.csv?q=set+role").body()).contains("root,portal,set role,bob,from operator to viewer");
-        assertThat(root.post("/users/role", "user", "root", "role", "user").text()).contains("Always an administrator");
-        assertThat(root.post("/users/role", "user", "nobody-here", "role", "user").text()).contains("has no user");
+        assertThat(root.get("/audit.csv?q=set+role").body())
+                .contains("root,portal,set role,bob,from operator to viewer");
+        assertThat(root.post("/users/role", "user", "root", "role", "user").text())
+                .contains("Always an administrator");
+        assertThat(root.post("/users/role", "user", "nobody-here", "role", "user")
+                        .text())
+                .contains("has no user");
         root.follow(root.post("/users/logout", "user", "bob"));
         assertThat(bob.get("/jobs").header("Location")).startsWith("/login");
     }
@@ -109,7 +143,9 @@ class AdministrationTest extends PortalTest {
     void theFirstRunPageNamesTheSiteAndKeepsItsSecret() throws IOException {
         assertThat(root.get("/jobs").text()).contains("Set up the site");
         WebClient.Answer refused = setUp("-----BEGIN OPENSSH PRIVATE KEY----- abc", SECRET);
-        assertThat(refused.body()).contains("not a public SSH key", "AKIAEXAMPLE").doesNotContain(SECRET, "BEGIN OPENSSH");
+        assertThat(refused.body())
+                .contains("not a public SSH key", "AKIAEXAMPLE")
+                .doesNotContain(SECRET, "BEGIN OPENSSH");
         assertThat(setUp(KEY, "").text()).contains("lacks: Secret access key");
 
         root.follow(setUp(KEY + "\r\n", SECRET));
@@ -117,9 +153,12 @@ class AdministrationTest extends PortalTest {
 
         Path file = portal.folder().resolve("site.json");
         assertThat(file).content().contains(SECRET);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         WebClient alice = portal.as("alice");
-        assertThat(alice.get("/jobs").text()).contains("Polar <Lab>", "administrator").doesNotContain("Set up the site");
+        assertThat(alice.get("/jobs").text())
+                .contains("Polar <Lab>", "administrator")
+                .doesNotContain("Set up the site");
         assertThat(alice.get("/audit").text()).contains("update site", "Cloud=ec2 eu-north-1");
         assertThat(alice.get("/clusters/_new").body()).contains("value=\"eu-north-1\"", KEY, "value=\"alice\"");
         for (String page : new String[] {"/site", "/audit", "/audit.csv", "/clusters/_new"}) {
@@ -130,10 +169,15 @@ class AdministrationTest extends PortalTest {
 
     @Test
     void aRefusedFormKeepsWhatWasTyped() {
-        WebClient.Answer refused = root.post("/clusters", "source", "slurm", "provider", "local", "name", "demo", "p.maxNodes", "many");
+        WebClient.Answer refused =
+                root.post("/clusters", "source", "slurm", "provider", "local", "name", "demo", "p.maxNodes", "many");
         assertThat(refused.body()).contains("Parameter maxNodes cannot be", "value=\"many\"", "value=\"demo\"");
-        assertThat(root.post("/clusters", "source", "slurm", "provider", "local", "name", "../up").text()).contains("cannot name a cluster");
-        assertThat(root.post("/clusters", "source", "/etc/passwd", "provider", "local", "name", "demo").text()).contains("no such template");
+        assertThat(root.post("/clusters", "source", "slurm", "provider", "local", "name", "../up")
+                        .text())
+                .contains("cannot name a cluster");
+        assertThat(root.post("/clusters", "source", "/etc/passwd", "provider", "local", "name", "demo")
+                        .text())
+                .contains("no such template");
         assertThat(root.post("/clusters/_new", "text", "a\0b").text()).contains("Save it as plain text");
         assertThat(root.get("/clusters").text()).contains("No cluster yet");
     }
@@ -141,18 +185,53 @@ class AdministrationTest extends PortalTest {
     @Test
     void anUploadedTemplatesParametersMakeTheFormAndItsClusterGetsTheSitesKey() {
         root.follow(setUp(KEY, SECRET));
-        assertThat(root.post("/clusters/_new", "source", "lab.txt", "text", TEMPLATE).text()).contains("Size of <b>nodes");
+        assertThat(root.post("/clusters/_new", "source", "lab.txt", "text", TEMPLATE)
+                        .text())
+                .contains("Size of <b>nodes");
 
-        WebClient.Answer page = root.follow(root.post("/clusters", "source", "lab.txt", "text", TEMPLATE, "name", "lab", "p.Region", "westeurope", "p.Size", "Standard_F8s_v2", "emulate", "on"));
+        WebClient.Answer page = root.follow(root.post(
+                "/clusters",
+                "source",
+                "lab.txt",
+                "text",
+                TEMPLATE,
+                "name",
+                "lab",
+                "p.Region",
+                "westeurope",
+                "p.Size",
+                "Standard_F8s_v2",
+                "emulate",
+                "on"));
 
         assertThat(page.text()).contains("lab Created", "emulated on this machine");
-        assertThat(portal.folder().resolve("clusters/lab/cluster.json")).content().contains("Standard_F8s_v2", KEY).doesNotContain(SECRET);
+        assertThat(portal.folder().resolve("clusters/lab/cluster.json"))
+                .content()
+                .contains("Standard_F8s_v2", KEY)
+                .doesNotContain(SECRET);
         assertThat(root.post("/clusters/lab/stop").status()).isEqualTo(409);
         assertThat(root.follow(root.post("/clusters/lab/delete")).text()).contains("No cluster yet");
-        assertThat(root.get("/audit").text()).contains("create cluster lab", "delete cluster lab").doesNotContain("stop cluster");
+        assertThat(root.get("/audit").text())
+                .contains("create cluster lab", "delete cluster lab")
+                .doesNotContain("stop cluster");
     }
 
     private WebClient.Answer setUp(String key, String secret) {
-        return root.post("/site", "name", "Polar <Lab>", "administrator", "alice", "sshKey", key, "provider", "ec2", "ec2-region", "eu-north-1", "AWS_ACCESS_KEY_ID", "AKIAEXAMPLE", "AWS_SECRET_ACCESS_KEY", secret);
+        return root.post(
+                "/site",
+                "name",
+                "Polar <Lab>",
+                "administrator",
+                "alice",
+                "sshKey",
+                key,
+                "provider",
+                "ec2",
+                "ec2-region",
+                "eu-north-1",
+                "AWS_ACCESS_KEY_ID",
+                "AKIAEXAMPLE",
+                "AWS_SECRET_ACCESS_KEY",
+                secret);
     }
 }

@@ -1,16 +1,16 @@
 package io.muster.portal.cloud;
-import io.muster.core.value.HostList;
-import java.io.IOException;
 
 import io.muster.core.api.Request;
 import io.muster.core.cloud.CloudEvent;
 import io.muster.core.cloud.CloudRequest;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
+import io.muster.core.value.HostList;
 import io.muster.portal.web.Csv;
 import io.muster.portal.web.Role;
 import io.muster.portal.web.Routes;
 import io.muster.portal.web.Visit;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 
@@ -22,19 +22,27 @@ public record CloudPage(CloudView cloud, String text, String kind, List<CloudEve
     public static void addTo(Routes routes) {
         routes.get("/cloud", Role.VIEWER, visit -> visit.render("cloud/groups", of(visit)));
         routes.get("/cloud.csv", Role.VIEWER, CloudPage::export);
-        routes.post("/cloud/pause", Role.ADMINISTRATOR, visit -> ask(visit, new CloudRequest.Pause(List.of(visit.field("group"))), "paused"));
-        routes.post("/cloud/resume", Role.ADMINISTRATOR, visit -> ask(visit, new CloudRequest.Resume(List.of(visit.field("group"))), "resumed"));
+        routes.post(
+                "/cloud/pause",
+                Role.ADMINISTRATOR,
+                visit -> ask(visit, new CloudRequest.Pause(List.of(visit.field("group"))), "paused"));
+        routes.post(
+                "/cloud/resume",
+                Role.ADMINISTRATOR,
+                visit -> ask(visit, new CloudRequest.Resume(List.of(visit.field("group"))), "resumed"));
         routes.menu("Cluster", "Cloud", "cloud", "/cloud");
     }
 
     public long count(CloudView.GroupView group, Machine.Phase... phases) {
         return cloud.machines().stream()
-                .filter(machine -> machine.group().equals(group.name()) && List.of(phases).contains(machine.phase()))
+                .filter(machine ->
+                        machine.group().equals(group.name()) && List.of(phases).contains(machine.phase()))
                 .count();
     }
 
     public static String word(CloudEvent.Kind kind) {
-        return kind.name().charAt(0) + kind.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
+        return kind.name().charAt(0)
+                + kind.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     public static String tone(CloudEvent.Kind kind) {
@@ -51,10 +59,16 @@ public record CloudPage(CloudView cloud, String text, String kind, List<CloudEve
         String text = visit.query("q").strip();
         String kind = visit.query("kind");
         CloudView cloud = visit.cluster().cloud(MOST_SEARCHED);
-        return new CloudPage(cloud, text, kind, cloud.events().reversed().stream()
-                .filter(event -> kind.isEmpty() || event.kind().name().equals(kind))
-                .filter(event -> (event.group() + " " + String.join(" ", event.nodes()) + " " + event.text()).toLowerCase(Locale.ROOT).contains(text.toLowerCase(Locale.ROOT)))
-                .toList());
+        return new CloudPage(
+                cloud,
+                text,
+                kind,
+                cloud.events().reversed().stream()
+                        .filter(event -> kind.isEmpty() || event.kind().name().equals(kind))
+                        .filter(event -> (event.group() + " " + String.join(" ", event.nodes()) + " " + event.text())
+                                .toLowerCase(Locale.ROOT)
+                                .contains(text.toLowerCase(Locale.ROOT)))
+                        .toList());
     }
 
     private static void export(Visit visit) throws IOException {

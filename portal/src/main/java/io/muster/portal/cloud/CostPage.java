@@ -1,37 +1,37 @@
 package io.muster.portal.cloud;
-import java.util.stream.Stream;
-import io.javalin.http.HttpStatus;
-import java.time.temporal.ChronoUnit;
-import io.muster.core.cloud.CloudView;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 
+import io.javalin.http.HttpStatus;
 import io.muster.commands.muster.CostListing;
 import io.muster.commands.muster.CostListing.By;
 import io.muster.core.api.Cluster;
+import io.muster.core.cloud.CloudView;
 import io.muster.core.cloud.Machine;
 import io.muster.core.cost.BudgetView;
 import io.muster.core.cost.Money;
 import io.muster.core.cost.Period;
 import io.muster.core.cost.Portion;
-import io.muster.portal.web.Plot;
-import io.muster.portal.web.Slow;
 import io.muster.portal.web.Csv;
 import io.muster.portal.web.Links;
+import io.muster.portal.web.Plot;
 import io.muster.portal.web.Problem;
 import io.muster.portal.web.Role;
 import io.muster.portal.web.Routes;
+import io.muster.portal.web.Slow;
 import io.muster.portal.web.Visit;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.List;
-import java.util.Map;
-import java.util.EnumMap;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code muster cost} says of this month or the last.
@@ -39,7 +39,14 @@ import java.util.Objects;
  * @param statement null while it is being worked out
  * @param hourly what the machines that exist now cost in an hour, in millionths
  */
-public record CostPage(boolean lastMonth, By by, @Nullable Statement statement, List<BudgetView> budgets, long hourly, int machines, boolean emulated) {
+public record CostPage(
+        boolean lastMonth,
+        By by,
+        @Nullable Statement statement,
+        List<BudgetView> budgets,
+        long hourly,
+        int machines,
+        boolean emulated) {
     public static final List<By> DIVISIONS = List.of(By.GROUP, By.ACCOUNT, By.USER);
 
     /** A month's bill, divided in each way and by day. */
@@ -73,12 +80,19 @@ public record CostPage(boolean lastMonth, By by, @Nullable Statement statement, 
     }
 
     public static String nameOf(CostListing.Row row) {
-        return Stream.of(row.group(), row.user(), row.account()).filter(Objects::nonNull).findFirst().orElse("");
+        return Stream.of(row.group(), row.user(), row.account())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("");
     }
 
     /** What was paid for and no job had. */
     public static BigDecimal wasted(CostListing listing) {
-        return listing.rows().stream().filter(row -> !row.use().equals("jobs")).map(CostListing.Row::cost).filter(Objects::nonNull).reduce(BigDecimal.ZERO, BigDecimal::add);
+        return listing.rows().stream()
+                .filter(row -> !row.use().equals("jobs"))
+                .map(CostListing.Row::cost)
+                .filter(Objects::nonNull)
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
     private static CostPage of(Visit visit, Slow<List<?>, Statement> statements) {
@@ -90,10 +104,19 @@ public record CostPage(boolean lastMonth, By by, @Nullable Statement statement, 
         CloudView cloud = cluster.cloud(0);
         return new CostPage(
                 last,
-                DIVISIONS.stream().filter(each -> word(each).equals(visit.query("by"))).findFirst().orElse(By.GROUP),
-                statements.get(List.of(from, last), () -> statement(cluster, from, to)).orElse(null),
+                DIVISIONS.stream()
+                        .filter(each -> word(each).equals(visit.query("by")))
+                        .findFirst()
+                        .orElse(By.GROUP),
+                statements
+                        .get(List.of(from, last), () -> statement(cluster, from, to))
+                        .orElse(null),
                 cluster.budgets(),
-                cloud.machines().stream().filter(machine -> machine.launchedAt() != null).mapToLong(machine -> machine.price() == null ? 0 : machine.price().millionths()).sum(),
+                cloud.machines().stream()
+                        .filter(machine -> machine.launchedAt() != null)
+                        .mapToLong(machine ->
+                                machine.price() == null ? 0 : machine.price().millionths())
+                        .sum(),
                 cloud.machines().size(),
                 cloud.groups().stream().anyMatch(group -> group.provider().equals("local")));
     }
@@ -106,21 +129,38 @@ public record CostPage(boolean lastMonth, By by, @Nullable Statement statement, 
         List<Plot.Column> days = Stream.iterate(from, day -> day.isBefore(Period.MONTH.end(from)), Period.DAY::end)
                 .map(day -> {
                     Instant end = Collections.min(List.of(to, Period.DAY.end(day)));
-                    long cost = ledger.stream().mapToLong(machine -> machine.costBetween(day, end)).sum();
-                    return new Plot.Column(day, LocalDate.ofInstant(day, ZoneOffset.UTC).toString(), Money.decimal(cost).doubleValue());
+                    long cost = ledger.stream()
+                            .mapToLong(machine -> machine.costBetween(day, end))
+                            .sum();
+                    return new Plot.Column(
+                            day,
+                            LocalDate.ofInstant(day, ZoneOffset.UTC).toString(),
+                            Money.decimal(cost).doubleValue());
                 })
                 .toList();
-        return new Statement(listings, new Plot("Cost by day", "days in UTC", days, 0, amount -> money(BigDecimal.valueOf(amount))));
+        return new Statement(
+                listings, new Plot("Cost by day", "days in UTC", days, 0, amount -> money(BigDecimal.valueOf(amount))));
     }
 
     private static void export(Visit visit, CostPage page) throws IOException {
         if (page.statement() == null) {
-            throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, "The bill is still being worked out. Try again when the page shows it.");
+            throw new Problem(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "The bill is still being worked out. Try again when the page shows it.");
         }
         CostListing listing = page.statement().by(page.by());
-        var csv = new Csv(visit, "cost.csv", List.of("From", "To", "By", "Name", "Use", "Hours", "UnpricedHours", "Cost"));
+        var csv = new Csv(
+                visit, "cost.csv", List.of("From", "To", "By", "Name", "Use", "Hours", "UnpricedHours", "Cost"));
         for (CostListing.Row row : listing.rows()) {
-            csv.row(List.of(listing.from(), listing.to(), listing.by(), nameOf(row), row.use(), row.hours(), row.unpricedHours(), row.cost() == null ? "" : row.cost()));
+            csv.row(List.of(
+                    listing.from(),
+                    listing.to(),
+                    listing.by(),
+                    nameOf(row),
+                    row.use(),
+                    row.hours(),
+                    row.unpricedHours(),
+                    row.cost() == null ? "" : row.cost()));
         }
         csv.finish();
     }

@@ -1,11 +1,9 @@
 package io.muster.portal.clusters;
-import io.muster.core.audit.Deed;
-import java.util.stream.Stream;
-import io.javalin.http.HttpStatus;
-import java.io.IOException;
 
 import static io.muster.portal.clusters.ClusterPages.deskOf;
 
+import io.javalin.http.HttpStatus;
+import io.muster.core.audit.Deed;
 import io.muster.portal.clusters.ClusterDesk.Action;
 import io.muster.portal.clusters.ClusterDesk.Blueprint;
 import io.muster.portal.clusters.ClusterDesk.Field;
@@ -13,40 +11,67 @@ import io.muster.portal.clusters.ClusterDesk.Summary;
 import io.muster.portal.web.Problem;
 import io.muster.portal.web.Visit;
 import io.muster.portal.web.Visitor;
-import java.util.List;
-import java.util.Map;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The form for a new cluster. An uploaded file travels in it, so nothing is stored until the cluster is created.
  *
  * @param values what was typed, if it has been refused
  */
-public record ClusterForm(Map<String, String> templates, boolean mayUpload, Blueprint blueprint, List<Field> fields, String name, boolean emulated, Map<String, String> values, String refusal) {
+public record ClusterForm(
+        Map<String, String> templates,
+        boolean mayUpload,
+        Blueprint blueprint,
+        List<Field> fields,
+        String name,
+        boolean emulated,
+        Map<String, String> values,
+        String refusal) {
     public static final String UPLOAD = "file";
-    public static final List<Map.Entry<String, String>> PROVIDERS = List.of(Map.entry("local", "This machine"), Map.entry("ec2", "Amazon EC2"), Map.entry("azure", "Azure"));
+    public static final List<Map.Entry<String, String>> PROVIDERS =
+            List.of(Map.entry("local", "This machine"), Map.entry("ec2", "Amazon EC2"), Map.entry("azure", "Azure"));
 
     static void blank(Visit visit) throws IOException {
-        String template = visit.query("template").isEmpty() ? deskOf(visit).templates().keySet().iterator().next() : visit.query("template");
-        String provider = Stream.of(visit.query("provider"), visit.backend().site().profile().cloud().provider())
-                .filter(word -> PROVIDERS.stream().anyMatch(known -> known.getKey().equals(word)))
+        String template = visit.query("template").isEmpty()
+                ? deskOf(visit).templates().keySet().iterator().next()
+                : visit.query("template");
+        String provider = Stream.of(
+                        visit.query("provider"),
+                        visit.backend().site().profile().cloud().provider())
+                .filter(word ->
+                        PROVIDERS.stream().anyMatch(known -> known.getKey().equals(word)))
                 .findFirst()
                 .orElse("local");
         var blueprint = new Blueprint(template, provider, "");
-        show(visit, blueprint, template.equals(UPLOAD) ? List.of() : deskOf(visit).fields(blueprint), Map.of(), "");
+        show(
+                visit,
+                blueprint,
+                template.equals(UPLOAD) ? List.of() : deskOf(visit).fields(blueprint),
+                Map.of(),
+                "");
     }
 
     static void forFile(Visit visit) throws IOException {
         Blueprint blueprint = sent(visit);
         try {
             if (blueprint.text().isBlank()) {
-                throw new Problem(HttpStatus.UNPROCESSABLE_CONTENT, "The file is empty. Choose one, or paste its text.");
+                throw new Problem(
+                        HttpStatus.UNPROCESSABLE_CONTENT, "The file is empty. Choose one, or paste its text.");
             }
             show(visit, blueprint, deskOf(visit).fields(blueprint), Map.of(), "");
         } catch (Problem e) {
-            show(visit.withStatus(e.status()), new Blueprint(UPLOAD, "", ""), List.of(), Map.of("text", blueprint.text()), e.getMessage());
+            show(
+                    visit.withStatus(e.status()),
+                    new Blueprint(UPLOAD, "", ""),
+                    List.of(),
+                    Map.of("text", blueprint.text()),
+                    e.getMessage());
         }
     }
 
@@ -67,7 +92,11 @@ public record ClusterForm(Map<String, String> templates, boolean mayUpload, Blue
             return;
         }
         Summary made = deskOf(visit).find(name);
-        visit.backend().audit().record(visit.caller(), new Deed("create cluster", name, "from %s, %s".formatted(made.source(), made.place())));
+        visit.backend()
+                .audit()
+                .record(
+                        visit.caller(),
+                        new Deed("create cluster", name, "from %s, %s".formatted(made.source(), made.place())));
         if (!visit.field("start").isEmpty()) {
             ClusterPages.begin(visit, name, Action.START);
         }
@@ -89,7 +118,10 @@ public record ClusterForm(Map<String, String> templates, boolean mayUpload, Blue
 
     /** With the value itself, if the template's own list lacks it. */
     public List<String> choices(Field field) {
-        return field.choices().contains(value(field)) ? field.choices() : Stream.concat(Stream.of(value(field)), field.choices().stream()).toList();
+        return field.choices().contains(value(field))
+                ? field.choices()
+                : Stream.concat(Stream.of(value(field)), field.choices().stream())
+                        .toList();
     }
 
     private static Blueprint sent(Visit visit) {
@@ -98,14 +130,26 @@ public record ClusterForm(Map<String, String> templates, boolean mayUpload, Blue
             return new Blueprint(visit.field("source"), visit.field("provider"), "");
         }
         if (!Visitor.ownsCluster(visit.caller(), visit.cluster())) {
-            throw Problem.forbidden("A cluster's file can name programs and files on this machine, so only root and whoever started this controller may upload one. Use a built-in template.");
+            throw Problem.forbidden(
+                    "A cluster's file can name programs and files on this machine, so only root and whoever started this controller may upload one. Use a built-in template.");
         }
         String file = visit.field("source").replaceAll(".*[/\\\\]|\\p{Cntrl}", "");
         return new Blueprint(file.isBlank() ? "pasted text" : file, "", text);
     }
 
-    private static void show(Visit visit, Blueprint blueprint, List<Field> fields, Map<String, String> values, String refusal) {
+    private static void show(
+            Visit visit, Blueprint blueprint, List<Field> fields, Map<String, String> values, String refusal) {
         boolean again = !values.isEmpty() || !refusal.isEmpty();
-        visit.render("clusters/form", new ClusterForm(deskOf(visit).templates(), Visitor.ownsCluster(visit.caller(), visit.cluster()), blueprint, fields, again ? visit.field("name") : "", again && !visit.field("emulate").isEmpty(), values, refusal));
+        visit.render(
+                "clusters/form",
+                new ClusterForm(
+                        deskOf(visit).templates(),
+                        Visitor.ownsCluster(visit.caller(), visit.cluster()),
+                        blueprint,
+                        fields,
+                        again ? visit.field("name") : "",
+                        again && !visit.field("emulate").isEmpty(),
+                        values,
+                        refusal));
     }
 }

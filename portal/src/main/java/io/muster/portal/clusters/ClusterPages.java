@@ -1,21 +1,21 @@
 package io.muster.portal.clusters;
-import io.muster.core.audit.Deed;
-import io.javalin.http.HttpStatus;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
+import io.javalin.http.HttpStatus;
+import io.muster.core.audit.Deed;
 import io.muster.portal.clusters.ClusterDesk.Action;
-import io.muster.portal.clusters.ClusterDesk.Summary;
-import io.muster.portal.clusters.ClusterDesk.Machines;
 import io.muster.portal.clusters.ClusterDesk.Entrance;
-import io.muster.portal.web.Slow;
+import io.muster.portal.clusters.ClusterDesk.Machines;
+import io.muster.portal.clusters.ClusterDesk.Summary;
 import io.muster.portal.web.Problem;
 import io.muster.portal.web.Role;
 import io.muster.portal.web.Routes;
+import io.muster.portal.web.Slow;
 import io.muster.portal.web.Visit;
+import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The list of clusters, each one's page, and its buttons. */
 public final class ClusterPages {
@@ -34,7 +34,12 @@ public final class ClusterPages {
 
     public static void addTo(Routes routes) {
         var pages = new ClusterPages();
-        routes.get("/clusters", Role.ADMINISTRATOR, visit -> visit.render("clusters/list", new Listing(deskOf(visit).list(), deskOf(visit).templates())));
+        routes.get(
+                "/clusters",
+                Role.ADMINISTRATOR,
+                visit -> visit.render(
+                        "clusters/list",
+                        new Listing(deskOf(visit).list(), deskOf(visit).templates())));
         // No cluster's name has an underscore.
         routes.get("/clusters/_new", Role.ADMINISTRATOR, ClusterForm::blank);
         routes.post("/clusters/_new", Role.ADMINISTRATOR, ClusterForm::forFile);
@@ -58,7 +63,10 @@ public final class ClusterPages {
     static void begin(Visit visit, String name, Action action) throws IOException {
         Summary cluster = deskOf(visit).find(name);
         if (!cluster.actions().contains(action)) {
-            throw new Problem(HttpStatus.CONFLICT, "That cannot be done to cluster %s now, as its state is '%s'. Its page offers what can.".formatted(name, cluster.state()));
+            throw new Problem(
+                    HttpStatus.CONFLICT,
+                    "That cannot be done to cluster %s now, as its state is '%s'. Its page offers what can."
+                            .formatted(name, cluster.state()));
         }
         // First, so that nothing is done that the log could not take.
         visit.backend().audit().record(visit.caller(), new Deed(word(action) + " cluster", name, ""));
@@ -75,7 +83,8 @@ public final class ClusterPages {
         Machines found = new Machines(List.of(), List.of());
         if (!cluster.busy() && cluster.actions().contains(Action.TERMINATE)) {
             try {
-                found = machines.get(List.of(cluster), () -> desk.machines(cluster.name())).orElse(null);
+                found = machines.get(List.of(cluster), () -> desk.machines(cluster.name()))
+                        .orElse(null);
             } catch (Problem e) {
                 found = new Machines(List.of(), List.of(e.getMessage()));
             }

@@ -2,6 +2,7 @@ package io.muster.portal.nodes;
 
 import io.muster.core.api.NodeView;
 import io.muster.core.cloud.Power;
+import io.muster.core.node.NodeStatus;
 import java.util.Locale;
 
 /** A node's state as one colour on the map. */
@@ -11,6 +12,8 @@ public enum NodeCondition {
     FULL("Full", "info"),
     BOOTING("Booting", "info"),
     OFF("Powered down", ""),
+    /** Elastic, and its group is paused, over budget or refused by its cloud. */
+    BARRED("No machine", "warn"),
     DRAINING("Draining", "warn"),
     DRAINED("Drained", "warn"),
     SILENT("Not responding", "bad"),
@@ -26,7 +29,9 @@ public enum NodeCondition {
 
     public static NodeCondition of(NodeView node) {
         if (node.status().down()) {
-            return DOWN;
+            Power power = node.rental() == null ? null : node.rental().power();
+            NodeStatus.Reason reason = node.status().reason();
+            return power != null && reason != null && reason.text().equals(power.bar()) ? BARRED : DOWN;
         }
         if (node.status().drain()) {
             return node.jobs().isEmpty() ? DRAINED : DRAINING;
@@ -41,7 +46,12 @@ public enum NodeCondition {
     }
 
     public boolean out() {
-        return compareTo(DRAINING) >= 0;
+        return compareTo(BARRED) >= 0;
+    }
+
+    /** The others pass when their cause does. */
+    public boolean resumable() {
+        return this == DRAINING || this == DRAINED || this == DOWN;
     }
 
     public String title() {

@@ -1,10 +1,4 @@
 package io.muster.portal.nodes;
-import io.muster.core.job.JobRef;
-import io.muster.core.value.IndexSet;
-import io.muster.core.value.HostList;
-import java.util.stream.IntStream;
-import io.muster.core.value.BadInputException;
-import org.jspecify.annotations.Nullable;
 
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobView;
@@ -14,13 +8,19 @@ import io.muster.core.gpu.GpuEvent;
 import io.muster.core.gpu.GpuQuery;
 import io.muster.core.gpu.GpuRequest;
 import io.muster.core.gpu.GpusView;
+import io.muster.core.job.JobRef;
+import io.muster.core.value.BadInputException;
+import io.muster.core.value.HostList;
+import io.muster.core.value.IndexSet;
 import io.muster.portal.web.Links;
 import io.muster.portal.web.Problem;
 import io.muster.portal.web.Role;
 import io.muster.portal.web.Routes;
 import io.muster.portal.web.Visit;
-import java.util.List;
 import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One node, with its jobs and its GPUs' history, the latest first. Also the routes of all the pages about nodes. */
 public record NodePage(NodeMap.Cell cell, List<JobView> jobs, List<String> warnings, List<GpuEvent> history) {
@@ -32,9 +32,18 @@ public record NodePage(NodeMap.Cell cell, List<JobView> jobs, List<String> warni
         routes.get("/nodes.csv", Role.VIEWER, NodeMap::export);
         routes.get("/nodes/{node}", Role.VIEWER, NodePage::show);
         routes.post("/nodes/drain", Role.ADMINISTRATOR, NodePage::drain);
-        routes.post("/nodes/resume", Role.ADMINISTRATOR, visit -> update(visit, Request.NodeAction.RESUME, null, "Resumed %s."));
-        routes.post("/nodes/{node}/gpus/check", Role.ADMINISTRATOR, visit -> ofGpu(visit, new GpuRequest.Check(), "GPU %s is checked as soon as no job holds it."));
-        routes.post("/nodes/{node}/gpus/release", Role.ADMINISTRATOR, visit -> ofGpu(visit, new GpuRequest.Release(), "GPU %s is back in service."));
+        routes.post(
+                "/nodes/resume",
+                Role.ADMINISTRATOR,
+                visit -> update(visit, Request.NodeAction.RESUME, null, "Resumed %s."));
+        routes.post(
+                "/nodes/{node}/gpus/check",
+                Role.ADMINISTRATOR,
+                visit -> ofGpu(visit, new GpuRequest.Check(), "GPU %s is checked as soon as no job holds it."));
+        routes.post(
+                "/nodes/{node}/gpus/release",
+                Role.ADMINISTRATOR,
+                visit -> ofGpu(visit, new GpuRequest.Release(), "GPU %s is back in service."));
         routes.menu("Cluster", "Nodes", "nodes", "/nodes");
     }
 
@@ -49,20 +58,28 @@ public record NodePage(NodeMap.Cell cell, List<JobView> jobs, List<String> warni
                 .findFirst()
                 .orElseThrow(() -> Problem.notFound("There is no node %s. Nodes lists them all.".formatted(name)));
         List<GpusView> views = visit.cluster().gpus(new GpuQuery(List.of(name), null, null, MOST_EVENTS));
-        List<GpusView.Item> gpus = views.stream().flatMap(view -> view.gpus().stream()).toList();
-        List<JobRef> held = node.jobs().stream().limit(MOST_JOBS).map(JobRef::of).toList();
-        visit.render("nodes/node", new NodePage(
-                new NodeMap.Cell(node, NodeCondition.of(node), gpus),
-                // An array's last task has the array's id, which selects them all.
-                held.isEmpty() ? List.of() : visit.cluster().jobs(JobFilter.ALL.withJobs(held), false).stream()
-                        .filter(view -> view.job().nodesHeld().contains(name) && !view.job().ended())
-                        .limit(MOST_JOBS)
-                        .toList(),
-                views.stream().flatMap(view -> view.warnings().stream()).toList(),
-                gpus.stream().flatMap(gpu -> gpu.history().reversed().stream())
-                        .sorted(Comparator.comparing(GpuEvent::at).reversed())
-                        .limit(MOST_EVENTS)
-                        .toList()));
+        List<GpusView.Item> gpus =
+                views.stream().flatMap(view -> view.gpus().stream()).toList();
+        List<JobRef> held =
+                node.jobs().stream().limit(MOST_JOBS).map(JobRef::of).toList();
+        visit.render(
+                "nodes/node",
+                new NodePage(
+                        new NodeMap.Cell(node, NodeCondition.of(node), gpus),
+                        // An array's last task has the array's id, which selects them all.
+                        held.isEmpty()
+                                ? List.of()
+                                : visit.cluster().jobs(JobFilter.ALL.withJobs(held), false).stream()
+                                        .filter(view -> view.job().nodesHeld().contains(name)
+                                                && !view.job().ended())
+                                        .limit(MOST_JOBS)
+                                        .toList(),
+                        views.stream().flatMap(view -> view.warnings().stream()).toList(),
+                        gpus.stream()
+                                .flatMap(gpu -> gpu.history().reversed().stream())
+                                .sorted(Comparator.comparing(GpuEvent::at).reversed())
+                                .limit(MOST_EVENTS)
+                                .toList()));
     }
 
     private static void drain(Visit visit) {
@@ -88,7 +105,8 @@ public record NodePage(NodeMap.Cell cell, List<JobView> jobs, List<String> warni
         if (!index.matches("\\d{1,4}")) {
             throw new BadInputException("Name the GPU by its index.");
         }
-        var _ = visit.request(new Request.OfGpus(new GpuRequest(List.of(node), IndexSet.of(IntStream.of(Integer.parseInt(index))), action)));
+        var _ = visit.request(new Request.OfGpus(
+                new GpuRequest(List.of(node), IndexSet.of(IntStream.of(Integer.parseInt(index))), action)));
         visit.redirect(link(node), done.formatted(index));
     }
 }

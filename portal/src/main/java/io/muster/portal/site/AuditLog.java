@@ -1,5 +1,4 @@
 package io.muster.portal.site;
-import java.io.IOException;
 
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
@@ -10,10 +9,11 @@ import io.muster.portal.web.Problem;
 import io.muster.portal.web.Role;
 import io.muster.portal.web.Routes;
 import io.muster.portal.web.Visit;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 
 /** A page of the audit log, the latest first. */
 public record AuditLog(Filters filters, List<AuditEntry> entries, boolean later, boolean more) {
@@ -39,7 +39,9 @@ public record AuditLog(Filters filters, List<AuditEntry> entries, boolean later,
     private static void show(Visit visit) {
         boolean later = visit.query("before").matches("\\d{1,18}");
         List<AuditEntry> found = read(visit, later ? Long.parseLong(visit.query("before")) : Long.MAX_VALUE, PAGE + 1);
-        visit.render("site/audit", new AuditLog(filtersOf(visit), found.stream().limit(PAGE).toList(), later, found.size() > PAGE));
+        visit.render(
+                "site/audit",
+                new AuditLog(filtersOf(visit), found.stream().limit(PAGE).toList(), later, found.size() > PAGE));
     }
 
     private static void export(Visit visit) throws IOException {
@@ -47,7 +49,13 @@ public record AuditLog(Filters filters, List<AuditEntry> entries, boolean later,
         var csv = new Csv(visit, "audit.csv", List.of("Time", "User", "Way", "Action", "Subject", "Detail"));
         while (!page.isEmpty()) {
             for (AuditEntry entry : page) {
-                csv.row(List.of(entry.at(), entry.user().name(), entry.way().word(), entry.deed().action(), entry.deed().subject(), entry.deed().detail()));
+                csv.row(List.of(
+                        entry.at(),
+                        entry.user().name(),
+                        entry.way().word(),
+                        entry.deed().action(),
+                        entry.deed().subject(),
+                        entry.deed().detail()));
             }
             page = read(visit, page.getLast().id(), AuditQuery.LARGEST_PAGE);
         }
@@ -55,7 +63,8 @@ public record AuditLog(Filters filters, List<AuditEntry> entries, boolean later,
     }
 
     private static Filters filtersOf(Visit visit) {
-        return new Filters(visit.query("q").strip(), visit.query("user").strip(), visit.query("way"), visit.query("days"));
+        return new Filters(
+                visit.query("q").strip(), visit.query("user").strip(), visit.query("way"), visit.query("days"));
     }
 
     private static List<AuditEntry> read(Visit visit, long before, int most) {
@@ -63,10 +72,17 @@ public record AuditLog(Filters filters, List<AuditEntry> entries, boolean later,
         var query = new AuditQuery(
                 before,
                 most,
-                filters.days().matches("\\d{1,4}") ? visit.now().minus(Duration.ofDays(Long.parseLong(filters.days()))) : Instant.EPOCH,
+                filters.days().matches("\\d{1,4}")
+                        ? visit.now().minus(Duration.ofDays(Long.parseLong(filters.days())))
+                        : Instant.EPOCH,
                 filters.user(),
-                Arrays.stream(Way.values()).filter(way -> way.word().equals(filters.way())).findFirst().orElse(null),
+                Arrays.stream(Way.values())
+                        .filter(way -> way.word().equals(filters.way()))
+                        .findFirst()
+                        .orElse(null),
                 filters.text());
-        return visit.cluster().audit(visit.caller(), query).orElseThrow(() -> Problem.forbidden("Only an administrator may read the audit log."));
+        return visit.cluster()
+                .audit(visit.caller(), query)
+                .orElseThrow(() -> Problem.forbidden("Only an administrator may read the audit log."));
     }
 }

@@ -22,7 +22,11 @@ public record Plot(String title, String caption, List<Column> columns, double ca
             return capacity;
         }
         double unit = Math.pow(10, Math.floor(Math.log10(Math.max(1, most))));
-        return DoubleStream.of(2, 4, 6, 8, 10).map(times -> times * unit).filter(top -> top >= most).findFirst().orElse(most);
+        return DoubleStream.of(2, 4, 6, 8, 10)
+                .map(times -> times * unit)
+                .filter(top -> top >= most)
+                .findFirst()
+                .orElse(most);
     }
 
     /** In hundredths of the height, and at least a hairline for anything but nothing. */

@@ -19,7 +19,8 @@ public final class Slow<K, V> {
     private static final long PATIENCE_MILLIS = 100;
     private static final int KEPT_TIMES_COST = 20;
 
-    private final Cache<K, Entry<V>> entries = Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
+    private final Cache<K, Entry<V>> entries =
+            Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
 
     private static final class Entry<V> {
         private @Nullable FutureTask<V> task;
@@ -42,7 +43,8 @@ public final class Slow<K, V> {
                 return answer;
             } finally {
                 long cost = System.nanoTime() - began;
-                keptUntil = began + (cost < TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS) ? 0 : cost * KEPT_TIMES_COST);
+                keptUntil =
+                        began + (cost < TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS) ? 0 : cost * KEPT_TIMES_COST);
             }
         }
     }
