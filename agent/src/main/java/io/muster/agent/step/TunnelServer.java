@@ -73,8 +73,9 @@ final class TunnelServer {
         boolean listening = true;
         for (var buffer = ByteBuffer.allocate(Tunnel.PIECE); call.read(buffer.clear()) >= 0; ) {
             try {
-                if (listening) {
-                    session.write(buffer.flip());
+                // On a virtual thread even a blocking socket may take only a part.
+                for (buffer.flip(); listening && buffer.hasRemaining(); ) {
+                    session.write(buffer);
                 }
             } catch (IOException _) {
                 listening = false;
