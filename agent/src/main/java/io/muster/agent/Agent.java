@@ -2,6 +2,9 @@ package io.muster.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import io.grpc.CallOptions;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ClientCalls;
 import io.muster.agent.cloud.Vigil;
 import io.muster.agent.step.StepService;
 import io.muster.core.api.Cluster;
@@ -10,6 +13,7 @@ import io.muster.core.api.Steps;
 import io.muster.core.cloud.Interruption;
 import io.muster.core.node.NodeLoad;
 import io.muster.core.node.NodeSpec;
+import io.muster.core.upkeep.Exam;
 import io.muster.core.user.UserDirectory;
 import io.muster.protocol.HostService;
 import java.io.IOException;
@@ -25,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,7 +52,10 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
     private final LastWord lastWord;
     private final ControllerChannel controller;
     private final StepService steps;
+    private final Spool spool;
+    private final Examiner examiner;
     private volatile boolean removed;
+    private volatile @Nullable String mismatch;
 
     private record Served(NodeAgent node, ControllerLink link) {}
 
@@ -56,6 +64,8 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
         this.options = options;
         host = new NodeHost(options, spool, confinement, users);
         lastWord = new LastWord(spool);
+        this.spool = spool;
+        examiner = new Examiner(options, confinement, users);
         controller = new ControllerChannel(options.controller(), options.credentials(), timer);
         steps = StepService.start(
                 options.listen(),
@@ -96,6 +106,11 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
         }
     }
 
+    /** Throws if a newer build has served the spool, which can so be known before its agent is stopped. */
+    public static void checkSpool(Path spool) throws IOException {
+        var _ = Spool.create(spool);
+    }
+
     /** The cluster, for this host's commands. */
     public Cluster cluster() {
         return new ForwardedCluster(controller, Optional::empty);
@@ -116,6 +131,11 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
         return host.healthLogFolders();
     }
 
+    /** Why the controller will not take this build's nodes. */
+    public Optional<String> mismatch() {
+        return Optional.ofNullable(mismatch);
+    }
+
     public Steps steps() {
         return steps;
     }
@@ -129,6 +149,9 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
                 options.endpoint().host(), options.nodes().stream().findFirst().orElse(null));
         Consumer<HostService.Duties> assigned = duties -> {
             removed = false;
+            mismatch = duties.mismatch().orElse(null);
+            Optional.ofNullable(duties.exam())
+                    .ifPresent(exam -> Thread.ofPlatform().daemon().start(() -> sit(exam, duties.nodes())));
             lastWord.set(duties.about());
             assign(duties.nodes());
         };
@@ -197,7 +220,24 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
             NodeAgent node = host.serve(spec, options.endpoint(), steps.forNode(spec.name()));
             nodes.put(
                     spec.name(),
-                    new Served(node, new ControllerLink(spec.name(), controller, node, options.grounds())));
+                    new Served(
+                            node,
+                            new ControllerLink(
+                                    spec.name(),
+                                    controller,
+                                    node,
+                                    options.grounds(),
+                                    new Rebooter(spool.node(spec.name()), options, node::report))));
+        }
+    }
+
+    private void sit(Exam exam, List<NodeSpec> own) {
+        try {
+            var _ = ClientCalls.blockingServerStreamingCall(
+                            controller.channel(), HostService.CHECKUP, CallOptions.DEFAULT, examiner.examine(exam, own))
+                    .hasNext();
+        } catch (IOException | StatusRuntimeException e) {
+            LOG.warn("Cannot answer muster doctor: {}", e.toString());
         }
     }
 

@@ -23,10 +23,12 @@ final class ControllerLink {
     private final ControllerChannel controller;
     private final NodeAgent node;
     private final Grounds grounds;
+    private final Rebooter rebooter;
     private @Nullable Call current;
     private volatile boolean closed;
 
-    ControllerLink(String name, ControllerChannel controller, NodeAgent node, Grounds grounds) {
+    ControllerLink(String name, ControllerChannel controller, NodeAgent node, Grounds grounds, Rebooter rebooter) {
+        this.rebooter = rebooter;
         this.grounds = grounds;
         this.name = name;
         this.controller = controller;
@@ -78,6 +80,10 @@ final class ControllerLink {
 
         @Override
         public void onMessage(Order order) {
+            if (order instanceof Order.Reboot reboot) {
+                rebooter.obey(reboot);
+                return;
+            }
             if (order instanceof Order.Launch launch) {
                 grounds.meet(launch.credential());
             } else if (order instanceof Order.Configure(var settings)) {

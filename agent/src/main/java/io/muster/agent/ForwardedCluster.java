@@ -3,10 +3,14 @@ package io.muster.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusException;
 import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
 import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
 import io.muster.core.api.Census;
@@ -20,6 +24,7 @@ import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.api.Stay;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
@@ -45,6 +50,8 @@ import io.muster.core.priority.Weights;
 import io.muster.core.reservation.Reservation;
 import io.muster.core.step.Step;
 import io.muster.core.user.Caller;
+import io.muster.core.user.Identity;
+import io.muster.core.user.Way;
 import io.muster.core.value.BadInputException;
 import io.muster.protocol.ClusterService;
 import java.io.IOException;
@@ -70,6 +77,8 @@ final class ForwardedCluster implements Cluster {
     private static final Duration PAUSE_AFTER_BREAK = Duration.ofMillis(50);
 
     private static final int MOST_TRIES = 10;
+
+    private static final ThreadLocal<Identity> USER = new ThreadLocal<>();
 
     private final ControllerChannel controller;
     private final Supplier<Optional<About>> known;
@@ -102,6 +111,13 @@ final class ForwardedCluster implements Cluster {
     public JobNews news(Caller caller, long cursor, Duration patience) {
         return ask(ClusterService.NEWS, new ClusterService.Listen(caller, cursor, patience))
                 .getFirst();
+    }
+
+    /** The controller does the counting, and is told with each call whose it is. */
+    @Override
+    public Stay stay(Identity user, Way way, String command) {
+        USER.set(user);
+        return USER::remove;
     }
 
     @Override
@@ -303,7 +319,7 @@ final class ForwardedCluster implements Cluster {
     private <Q, A> void read(MethodDescriptor<Q, List<A>> method, Q arguments, Consumer<List<A>> pages)
             throws StatusException, InterruptedException {
         BlockingClientCall<Q, List<A>> call =
-                ClientCalls.blockingV2ServerStreamingCall(controller.channel(), method, CallOptions.DEFAULT, arguments);
+                ClientCalls.blockingV2ServerStreamingCall(channel(), method, CallOptions.DEFAULT, arguments);
         boolean whole = false;
         try {
             for (List<A> page = call.read(); page != null; page = call.read()) {
@@ -315,6 +331,12 @@ final class ForwardedCluster implements Cluster {
                 call.cancel("the caller has gone", null);
             }
         }
+    }
+
+    private Channel channel() {
+        var headers = new Metadata();
+        Optional.ofNullable(USER.get()).ifPresent(user -> headers.put(ClusterService.USER, user));
+        return ClientInterceptors.intercept(controller.channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
     }
 
     private static UnavailableException stopping(InterruptedException cause) {

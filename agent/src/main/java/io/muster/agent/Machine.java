@@ -27,7 +27,7 @@ final class Machine {
             Endpoint endpoint) {
         String architecture = System.getProperty("os.arch");
         return new NodeFacts(
-                kernel("random/boot_id") + "/" + spoolId,
+                boot() + "/" + spoolId,
                 kernel("hostname"),
                 architecture.equals("amd64") ? "x86_64" : architecture,
                 String.join(" ", kernel("ostype"), kernel("osrelease"), kernel("version")),
@@ -37,6 +37,10 @@ final class Machine {
                 started,
                 bindsCpus,
                 endpoint);
+    }
+
+    static String boot() {
+        return kernel("random/boot_id");
     }
 
     /** The numbers of the CPUs that this process may use. */

@@ -119,6 +119,10 @@ final class NodeAgent {
         tell(interrupted);
     }
 
+    synchronized void report(Notice notice) {
+        tell(notice);
+    }
+
     synchronized boolean isIdle() {
         return running.isEmpty();
     }
@@ -135,6 +139,7 @@ final class NodeAgent {
             case Order.Send(var attempt, var signal, var target) ->
                 shepherd(attempt).ifPresent(shepherd -> shepherd.send(signal, target));
             case Order.Release(var attempt) -> release(attempt);
+            case Order.Reboot _ -> throw new IllegalArgumentException("a reboot is the machine's business: " + order);
             case Order.ForSteps forSteps -> steps.obey(forSteps);
             case Order.ForGpus(var forGpus) -> gpus.obey(forGpus);
         }

@@ -2,6 +2,7 @@ package io.muster.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.muster.protocol.Notice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,24 @@ record Spool(Path folder) {
     private static final String PASSABLE = "rwx--x--x";
 
     static Spool create(Path folder) throws IOException {
-        return new Spool(passable(folder).toRealPath());
+        Path format = passable(folder).resolve(".format");
+        int found = formatOf(folder);
+        if (found > Notice.VERSION) {
+            throw new IOException(
+                    "%s was written by a newer Muster (format %d, not %d), whose jobs this one cannot take over. Start that build again."
+                            .formatted(folder, found, Notice.VERSION));
+        }
+        if (found < Notice.VERSION) {
+            Files.writeString(format, Notice.VERSION + "\n");
+        }
+        return new Spool(folder.toRealPath());
+    }
+
+    /** That of the newest build to have served it; 0 if none has said. */
+    static int formatOf(Path folder) throws IOException {
+        Path file = folder.resolve(".format");
+        String text = Files.exists(file) ? Files.readString(file).strip() : "";
+        return text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
     }
 
     /** Begins the name of every cgroup of this cluster, and of no other's. */

@@ -8,6 +8,7 @@ import io.muster.commands.salloc.Salloc;
 import io.muster.commands.sbatch.Sbatch;
 import io.muster.commands.scancel.Scancel;
 import io.muster.commands.scontrol.Scontrol;
+import io.muster.commands.sdiag.Sdiag;
 import io.muster.commands.seff.Seff;
 import io.muster.commands.shell.Command;
 import io.muster.commands.shell.Shell;
@@ -34,6 +35,7 @@ public final class Commands {
             Map.entry("sbatch", new Sbatch()),
             Map.entry("scancel", new Scancel()),
             Map.entry("scontrol", new Scontrol()),
+            Map.entry("sdiag", new Sdiag()),
             Map.entry("seff", new Seff()),
             Map.entry("sinfo", new Sinfo()),
             Map.entry("sprio", new Sprio()),
@@ -50,7 +52,7 @@ public final class Commands {
     /** These are on PATH too, so that an installed Slurm or PBS never answers in Muster's place. */
     static final List<String> LACKING = Stream.concat(
                     PbsCommands.LACKING.stream(),
-                    Stream.of("sattach", "sbcast", "scrontab", "scrun", "sdiag", "sh5util", "strigger", "sview"))
+                    Stream.of("sattach", "sbcast", "scrontab", "scrun", "sh5util", "strigger", "sview"))
             .toList();
 
     /** Every name to put on PATH, apart from {@code muster}. */

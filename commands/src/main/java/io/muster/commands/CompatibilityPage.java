@@ -12,6 +12,7 @@ import io.muster.commands.salloc.Salloc;
 import io.muster.commands.sbatch.Sbatch;
 import io.muster.commands.scancel.Scancel;
 import io.muster.commands.scontrol.Scontrol;
+import io.muster.commands.sdiag.Sdiag;
 import io.muster.commands.seff.Seff;
 import io.muster.commands.sinfo.Sinfo;
 import io.muster.commands.sprio.Sprio;
@@ -41,6 +42,7 @@ public final class CompatibilityPage {
             Sprio.OPTIONS,
             Sshare.OPTIONS,
             Sreport.OPTIONS,
+            Sdiag.OPTIONS,
             Sacctmgr.OPTIONS,
             Scontrol.OPTIONS);
 

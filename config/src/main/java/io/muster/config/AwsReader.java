@@ -20,9 +20,7 @@ final class AwsReader {
     }
 
     static CloudWatch logs(Value logs, String cluster) {
-        var section = new Section(
-                new Section(logs, List.of("cloudWatch")).require("cloudWatch"),
-                List.of("region", "profile", "endpoint", "group", "retention"));
+        var section = new Section(logs, List.of("region", "profile", "endpoint", "group", "retention"));
         return new CloudWatch(
                 access(section),
                 section.find("group")

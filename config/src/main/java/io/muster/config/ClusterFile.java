@@ -38,6 +38,8 @@ public final class ClusterFile {
             "mail",
             "webhook",
             "logs",
+            "history",
+            "reboot",
             "hosts",
             "portal",
             "gpuHealth",

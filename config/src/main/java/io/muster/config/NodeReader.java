@@ -74,7 +74,13 @@ final class NodeReader {
                             "Node %s is already declared on line %d. Name each node once.".formatted(name, earlier));
                 }
                 if (joins) {
-                    joined.put(name, new Joining.Traits(shape.features(), shape.weight(), shape.gres()));
+                    joined.put(
+                            name,
+                            new Joining.Traits(
+                                    shape.features(),
+                                    shape.weight(),
+                                    shape.gres(),
+                                    group.find("memory").isPresent() ? shape.memory() : null));
                 } else {
                     local.add(shape.withName(name));
                 }

@@ -49,9 +49,13 @@ final class SettingsReader {
         file.find("hooks").map(HooksReader::read).ifPresent(settings::hooks);
         file.find("portal").map(PortalReader::read).ifPresent(settings::portal);
         file.find("policy").map(PolicyReader::read).ifPresent(settings::policy);
-        file.find("logs").map(logs -> AwsReader.logs(logs, settings.name())).ifPresent(settings::cloudWatch);
+        file.section("logs", UpkeepReader.LOG_KEYS)
+                .find("cloudWatch")
+                .map(logs -> AwsReader.logs(logs, settings.name()))
+                .ifPresent(settings::cloudWatch);
         return settings.logins(LoginsReader.read(file))
                 .notifications(NotificationsReader.read(file))
+                .upkeep(UpkeepReader.read(file))
                 .build();
     }
 

@@ -41,6 +41,13 @@ public final class AgentServer implements AutoCloseable {
                         .build())
                 .addService(ServerServiceDefinition.builder(HostService.NAME)
                         .addMethod(HostService.FOLLOW, (call, _) -> follow(call))
+                        .addMethod(
+                                HostService.CHECKUP,
+                                (call, _) -> PagedAnswer.to(
+                                        call,
+                                        (checkup, _) ->
+                                                controller.hostSessions().examined(Gatekeeper.holderOf(call), checkup),
+                                        threads))
                         .addMethod(HostService.LEAVE, (call, _) -> PagedAnswer.to(call, (_, _) -> leave(call), threads))
                         .addMethod(
                                 HostService.DIRECTORY_PASSWORD,

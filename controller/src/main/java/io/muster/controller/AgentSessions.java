@@ -6,9 +6,11 @@ import io.muster.core.job.Attempt;
 import io.muster.core.node.NodeLoad;
 import io.muster.core.rules.Endings;
 import io.muster.core.rules.GpuReports;
+import io.muster.core.rules.History;
 import io.muster.core.rules.Interruptions;
 import io.muster.core.rules.NodeControl;
 import io.muster.core.rules.NodeFaults;
+import io.muster.core.rules.Reboots;
 import io.muster.core.rules.StepRecords;
 import io.muster.core.rules.Transaction;
 import io.muster.protocol.Notice;
@@ -51,10 +53,26 @@ public final class AgentSessions {
     public final class Session {
         private final String node;
         private final AgentLink link;
+        private volatile int version;
 
         private Session(String node, AgentLink link) {
             this.node = node;
-            this.link = link;
+            this.link = new AgentLink() {
+                @Override
+                public void send(Order order) {
+                    if (order instanceof Order.Reboot reboot && version < 3) {
+                        receive(new Notice.Rebooted(
+                                reboot.issuedAt(), "its agent is too old; run muster restart there"));
+                    } else {
+                        link.send(order);
+                    }
+                }
+
+                @Override
+                public void close(String why) {
+                    link.close(why);
+                }
+            };
         }
 
         public void receive(Notice notice) {
@@ -72,6 +90,7 @@ public final class AgentSessions {
                     var _ = writer.record(tx -> GpuReports.take(tx, node, gpus)).thenRun(() -> answer(gpus));
                 }
                 case Notice.Interrupted(var notified) -> record(tx -> Interruptions.noticed(tx, node, notified));
+                case Notice.Rebooted(var issuedAt, var fault) -> record(tx -> Reboots.ran(tx, node, issuedAt, fault));
                 case Notice.Heartbeat(var load, var readings) -> {
                     loads.put(node, load);
                     use.take(node, readings);
@@ -111,9 +130,10 @@ public final class AgentSessions {
         }
 
         private void greet(Notice.Hello hello) {
-            if (hello.version() != Notice.VERSION) {
-                link.close("the controller speaks version %d, and the agent %d"
-                        .formatted(Notice.VERSION, hello.version()));
+            version = hello.version();
+            Optional<String> mismatch = Notice.mismatch(Notice.VERSION, Notice.OLDEST, version);
+            if (mismatch.isPresent()) {
+                link.close(mismatch.get());
                 return;
             }
             LOG.info(
@@ -131,6 +151,7 @@ public final class AgentSessions {
             var _ = writer.record(tx -> {
                         GpuReports.greeted(tx, node, hello.facts(), hello.gpus());
                         hello.finished().forEach(each -> finish(tx, each));
+                        History.greeted(tx, node, known);
                         NodeFaults.freedOf(tx, node, attempt -> !hello.running().contains(attempt));
                         // A later session may have come and gone already.
                         if (equals(current.get(node))) {

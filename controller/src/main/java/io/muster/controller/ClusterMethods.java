@@ -4,6 +4,9 @@ import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerServiceDefinition;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.Stay;
+import io.muster.core.user.Identity;
+import io.muster.core.user.Way;
 import io.muster.protocol.ClusterService;
 import java.util.List;
 import java.util.Optional;
@@ -79,6 +82,24 @@ final class ClusterMethods {
 
     private <Q, A> void paged(
             MethodDescriptor<Q, List<A>> method, Function<Cluster, BiConsumer<Q, Consumer<List<A>>>> work) {
-        service.addMethod(method, (call, _) -> PagedAnswer.to(call, work.apply(clusterFor.apply(call)), threads));
+        service.addMethod(method, (call, headers) -> {
+            Cluster cluster = clusterFor.apply(call);
+            Identity user = headers.get(ClusterService.USER);
+            return PagedAnswer.to(
+                    call,
+                    (arguments, pages) -> {
+                        try (Stay stay = user == null
+                                ? Stay.UNCOUNTED
+                                : cluster.stay(user, Way.COMMAND, "forwarded " + method.getBareMethodName())) {
+                            work.apply(cluster).accept(arguments, items -> {
+                                if (!call.isReady()) {
+                                    stay.rest();
+                                }
+                                pages.accept(items);
+                            });
+                        }
+                    },
+                    threads);
+        });
     }
 }

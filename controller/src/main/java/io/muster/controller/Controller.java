@@ -1,21 +1,15 @@
 package io.muster.controller;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.muster.controller.announce.Courier;
 import io.muster.controller.store.SqlStore;
 import io.muster.controller.store.Store;
 import io.muster.core.account.Accounts;
-import io.muster.core.account.Bar;
-import io.muster.core.advice.LimitRelief;
 import io.muster.core.advice.Outlook;
 import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
-import io.muster.core.api.ErrorCode;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobAction;
-import io.muster.core.api.JobChange;
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobNews;
 import io.muster.core.api.JobView;
@@ -23,9 +17,9 @@ import io.muster.core.api.Layout;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.PortalLogins;
-import io.muster.core.api.Refusal;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.api.Stay;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
 import io.muster.core.audit.AuditTrail;
@@ -38,7 +32,6 @@ import io.muster.core.gpu.GpuQuery;
 import io.muster.core.gpu.GpusView;
 import io.muster.core.job.Announcement;
 import io.muster.core.job.Attempt;
-import io.muster.core.job.Condition;
 import io.muster.core.job.Exit;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobEvent;
@@ -78,6 +71,7 @@ import io.muster.core.step.Step;
 import io.muster.core.user.Bearer;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
+import io.muster.core.user.Way;
 import io.muster.core.view.CloudViews;
 import io.muster.core.view.GpuViews;
 import io.muster.core.view.JobViews;
@@ -87,10 +81,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -100,9 +91,6 @@ import java.util.stream.Stream;
 
 /** The cluster itself. Requests go through the writer; queries read its last committed state, or the store. */
 public final class Controller implements Cluster, AutoCloseable {
-    /** How many jobs behind the first in line get an estimated start. */
-    private static final int FORECAST_DEPTH = 100;
-
     private final Store store;
     private final Engine engine;
     private final String host;
@@ -128,6 +116,10 @@ public final class Controller implements Cluster, AutoCloseable {
     private final JobCensus census;
     private final Chronicle chronicle;
     private final List<Courier> couriers;
+    private final Past past;
+    private final Turns turns;
+    private final Sweeper sweeper;
+    private final Surgery surgery;
 
     private Controller(Site site, Store store, Engine engine, Premises premises, String host, String version) {
         this.store = store;
@@ -149,7 +141,7 @@ public final class Controller implements Cluster, AutoCloseable {
                 writer::state,
                 starts -> writer.record(tx -> Starts.apply(tx, starts)),
                 engine.clock(),
-                engine.lane("scheduler"));
+                writer.gauges().timing(engine.lane("scheduler")));
         couriers = Stream.of(Announcement.Channel.values())
                 .map(channel -> new Courier(
                         channel,
@@ -172,6 +164,10 @@ public final class Controller implements Cluster, AutoCloseable {
         cloud = new CloudLoop(writer, store, seals, engine, premises::clouds);
         logins = new StoredLogins(store, writer, engine.clock(), premises);
         administration = new Administration(writer, engine.clock(), premises);
+        past = new Past(store, writer);
+        turns = Turns.ofThisMachine(writer.gauges());
+        sweeper = new Sweeper(writer, store, engine.clock(), engine.errands("sweeper"));
+        surgery = new Surgery(writer, hosts, turns, this::census, engine.clock());
     }
 
     /** Starts a controller on real threads, with its store in an SQLite file. */
@@ -220,6 +216,15 @@ public final class Controller implements Cluster, AutoCloseable {
         return hosts;
     }
 
+    Turns turns() {
+        return turns;
+    }
+
+    @Override
+    public Stay stay(Identity user, Way way, String command) {
+        return turns.enter(user, way, true, command);
+    }
+
     ClusterState state() {
         return writer.state();
     }
@@ -227,12 +232,13 @@ public final class Controller implements Cluster, AutoCloseable {
     /** Whatever is slow in a request is done here, on the caller's thread, and only the rest by the writer. */
     @Override
     public Reply request(Caller caller, Request request) {
+        turns.rest();
         return switch (request) {
             case Request.Submit submit -> writer.await(caller, request, admission(caller, submit));
             case Request.Control control -> {
                 JobTable recalled = control.action() instanceof JobAction.Forget
-                        ? JobTable.of(fromHistory(control.jobs().jobs()))
-                        : recall(conditionsOf(control.action()));
+                        ? JobTable.of(past.jobs(control.jobs().jobs()))
+                        : past.recall(Past.conditionsOf(control.action()));
                 yield writer.await(caller, request, tx -> JobControl.apply(tx, caller, control, recalled));
             }
             case Request.OfCloud(var asked) ->
@@ -260,6 +266,7 @@ public final class Controller implements Cluster, AutoCloseable {
                                 writer.state(), caller, token, engine.clock().instant()));
             case Request.ReviseAccounts revise -> administration.revise(caller, revise);
             case Request.LogIn logIn -> audited(caller, request, logins.answer(caller, logIn));
+            case Request.OfUpkeep upkeep -> surgery.answer(caller, upkeep, host);
             case Request.Invite invite -> administration.invite(caller, invite);
             case Request.Reconfigure reconfigure -> administration.reconfigure(caller, reconfigure);
         };
@@ -267,40 +274,13 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public Reply estimate(Caller caller, Request.Submit submission) {
-        ClusterState state = writer.state();
-        Instant now = engine.clock().instant();
-        var trial = new Transaction(state, now, caller.user());
-        Reply reply = admission(caller, submission).apply(trial);
-        if (!(reply instanceof Reply.Submitted submitted)) {
-            return reply;
-        }
-        Job asked = trial.state().jobs().get(submitted.job());
-        Map<String, Bar> bars = LimitRelief.lasting(state, now, asked);
-        List<String> open = asked.spec().partitions().stream()
-                .filter(name -> !bars.containsKey(name))
-                .toList();
-        if (open.isEmpty()) {
-            Bar bar = bars.values().iterator().next();
-            return new Reply.NoStart(asked.id(), bar.reason(), bar.cause());
-        }
-        Job job = asked.withSpec(asked.spec().withPartitions(open));
-        Instant begin = Collections.max(List.of(
-                requireNonNullElse(job.gate().notBefore(), now),
-                LimitRelief.of(state, now, job).orElse(now)));
-        return Scheduler.estimate(state, now, FORECAST_DEPTH, job)
-                .<Reply>map(found -> new Reply.Estimate(
-                        job.id(),
-                        found.start().isBefore(begin) ? begin : found.start(),
-                        found.partition(),
-                        found.allocation()))
-                .orElse(new Reply.Refused(new Refusal(
-                        ErrorCode.NO_MATCHING_NODE,
-                        "The nodes that the job needs are out of service.",
-                        "sinfo -R says why.")));
+        turns.take();
+        return Estimates.of(writer.state(), engine.clock().instant(), caller, admission(caller, submission));
     }
 
     @Override
     public Optional<JobView> follow(Caller caller, JobId id, Status known, Duration patience) {
+        turns.rest();
         Job held = writer.state().jobs().find(id);
         if (held != null
                 && (held.origin().user().id() == caller.user().id()
@@ -313,8 +293,7 @@ public final class Controller implements Cluster, AutoCloseable {
         });
         ClusterState state = writer.state();
         Job job = state.jobs().find(id);
-        return views(state, scheduling.plan(), job != null ? List.of(job) : fromHistory(List.of(JobRef.of(id))))
-                .stream()
+        return views(state, scheduling.plan(), job != null ? List.of(job) : past.jobs(List.of(JobRef.of(id)))).stream()
                 .findFirst();
     }
 
@@ -334,6 +313,7 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public JobNews news(Caller caller, long cursor, Duration patience) {
+        turns.rest();
         return feed.after(
                 cursor,
                 patience,
@@ -395,6 +375,7 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public List<NodeView> nodes() {
+        turns.take();
         return NodeViews.of(writer.state(), agents.loads());
     }
 
@@ -405,33 +386,45 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public List<JobView> jobs(JobFilter filter, boolean forecast) {
+        if (forecast || filter.jobs().isEmpty()) {
+            turns.take();
+        }
         ClusterState state = writer.state();
         List<Job> jobs = state.jobs().select(filter);
         boolean fresh = forecast
                 && jobs.stream().anyMatch(job -> job.pending() && job.gate().open());
         return views(
                 state,
-                fresh ? Scheduler.forecast(state, engine.clock().instant(), FORECAST_DEPTH) : scheduling.plan(),
+                fresh
+                        ? Scheduler.forecast(state, engine.clock().instant(), Estimates.FORECAST_DEPTH)
+                        : scheduling.plan(),
                 jobs);
     }
 
     @Override
     public void history(HistoryQuery query, Consumer<List<JobView>> pages) {
-        store.history(query, page -> pages.accept(views(writer.state(), scheduling.plan(), page)));
+        turns.take();
+        store.history(query, page -> {
+            pages.accept(views(writer.state(), scheduling.plan(), page));
+            turns.take();
+        });
     }
 
     @Override
     public List<ShareView> shares() {
+        turns.take();
         return ShareView.of(writer.state(), engine.clock().instant());
     }
 
     @Override
     public List<PriorityView> priorities(JobFilter filter) {
+        turns.take();
         return PriorityView.of(writer.state(), engine.clock().instant(), filter);
     }
 
     @Override
     public Optional<Outlook> outlook(Caller caller, JobRef task) {
+        turns.take();
         return Outlook.of(writer.state(), engine.clock().instant(), caller, task);
     }
 
@@ -459,6 +452,7 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public List<Machine> rented(Instant from, Instant to) {
+        turns.take();
         return store.machines(from, to);
     }
 
@@ -481,7 +475,7 @@ public final class Controller implements Cluster, AutoCloseable {
     public Optional<Payload> payload(Caller caller, JobId id) {
         ClusterState state = writer.state();
         return Optional.ofNullable(state.jobs().find(id))
-                .or(() -> fromHistory(List.of(JobRef.of(id))).stream().findFirst())
+                .or(() -> past.jobs(List.of(JobRef.of(id))).stream().findFirst())
                 .filter(job -> job.origin().user().id() == caller.user().id()
                         || state.site().administeredBy(caller))
                 .map(job -> store.payload(job.payload()));
@@ -489,13 +483,14 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public Optional<Exit> awaitEnd(JobId job, Duration patience) {
+        turns.rest();
         JobRef ref = JobRef.of(job);
         return watch.await(
                 job,
                 patience,
                 () -> Optional.ofNullable(writer.state().jobs().progress(ref))
                         .or(() -> Optional.ofNullable(
-                                JobTable.of(fromHistory(List.of(ref))).progress(ref)))
+                                JobTable.of(past.jobs(List.of(ref))).progress(ref)))
                         .filter(Progress::ended)
                         .map(Progress::exit));
     }
@@ -514,40 +509,8 @@ public final class Controller implements Cluster, AutoCloseable {
 
     private Function<Transaction, Reply> admission(Caller caller, Request.Submit submit) {
         Payload.Key key = SqlStore.keyOf(submit.payload());
-        JobTable recalled = recall(submit.gate().dependency().conditions());
+        JobTable recalled = past.recall(submit.gate().dependency().conditions());
         return tx -> Admission.submit(tx, caller, submit, key, recalled);
-    }
-
-    private static List<Condition> conditionsOf(JobAction action) {
-        return action instanceof JobAction.Update(var changes)
-                ? changes.stream()
-                        .flatMap(change -> change instanceof JobChange.Depend(var dependency)
-                                ? dependency.conditions().stream()
-                                : Stream.empty())
-                        .toList()
-                : List.of();
-    }
-
-    /** The parents that have left the state, or have ended and so may leave it before the writer looks. */
-    private JobTable recall(List<Condition> conditions) {
-        JobTable live = writer.state().jobs();
-        var ended = new ArrayList<JobRef>();
-        for (Condition condition : conditions) {
-            JobRef parent = condition.parent();
-            Progress progress = parent == null ? null : live.progress(parent);
-            if (parent != null && (progress == null || progress.ended())) {
-                ended.add(parent);
-            }
-        }
-        return JobTable.of(fromHistory(ended));
-    }
-
-    private List<Job> fromHistory(List<JobRef> refs) {
-        var jobs = new ArrayList<Job>();
-        if (!refs.isEmpty()) {
-            store.history(HistoryQuery.of(refs), jobs::addAll);
-        }
-        return jobs;
     }
 
     private List<JobView> views(ClusterState state, Plan plan, List<Job> jobs) {
@@ -567,6 +530,7 @@ public final class Controller implements Cluster, AutoCloseable {
         census.committed(state, changes);
         feed.committed(changes);
         holders.committed(changes);
+        sweeper.committed(changes);
         GpuLog.committed(state, changes);
         AlertLog.committed(changes);
         couriers.forEach(courier -> courier.committed(changes));
@@ -579,6 +543,7 @@ public final class Controller implements Cluster, AutoCloseable {
     private void tick() {
         writer.retry();
         use.tick();
+        sweeper.tick();
         cloud.poke();
         scheduling.poke();
         couriers.forEach(Courier::tick);

@@ -10,10 +10,12 @@ import io.muster.core.job.Payload;
 import io.muster.core.job.SignalTarget;
 import io.muster.core.login.Logins;
 import io.muster.core.node.Node;
+import io.muster.core.node.Reboot;
 import io.muster.core.rules.Change;
 import io.muster.core.state.ClusterState;
 import io.muster.core.step.JobCredential;
 import io.muster.core.step.StepId;
+import io.muster.core.upkeep.Upkeep;
 import io.muster.core.value.Bytes;
 import io.muster.protocol.Order;
 import java.util.HashMap;
@@ -71,6 +73,8 @@ final class Dispatcher {
                 for (String node : target == SignalTarget.SCRIPT ? List.of(firstNode(job)) : nodes) {
                     send(node, new Order.Send(job.attempt(), signal, target));
                 }
+            } else if (change instanceof Change.OfNode(var node, var _)) {
+                rebootIfIssued(node);
             } else if (change instanceof Change.StepSignalled(var job, var step, var signal, var by)) {
                 send(firstNode(job), new Order.SendToStep(new StepId(job.attempt(), step), signal, by));
             }
@@ -95,6 +99,7 @@ final class Dispatcher {
             align(peer, tenant.attempt(), job -> seals.credentialOf(state, job));
             goIfPrepared(tenant);
         }
+        rebootIfIssued(node);
     }
 
     void detach(String node, AgentLink link) {
@@ -106,6 +111,15 @@ final class Dispatcher {
         if (job != null && (waitsForOthers(job) || job.atGate())) {
             prepared.computeIfAbsent(attempt, _ -> new HashSet<>()).add(node);
             goIfPrepared(job);
+        }
+    }
+
+    private void rebootIfIssued(String name) {
+        Node node = state.nodes().get(name);
+        Reboot reboot = node == null ? null : node.status().reboot();
+        Upkeep.Reboots how = state.settings().upkeep().reboots();
+        if (reboot != null && reboot.issuedAt() != null && how != null) {
+            send(name, new Order.Reboot(reboot.issuedAt(), how));
         }
     }
 

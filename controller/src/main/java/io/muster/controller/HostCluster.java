@@ -13,6 +13,7 @@ import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.api.Stay;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
 import io.muster.core.catalog.UseSoFar;
@@ -43,6 +44,7 @@ import io.muster.core.step.Step;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory;
+import io.muster.core.user.Way;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -106,6 +108,11 @@ final class HostCluster implements Cluster {
     @Override
     public JobNews news(Caller claimed, long cursor, Duration patience) {
         return controller.news(vouchedFor(claimed).orElse(NOBODY), cursor, patience);
+    }
+
+    @Override
+    public Stay stay(Identity user, Way way, String command) {
+        return controller.turns().enter(user, way, host.role() != Role.NODE, command);
     }
 
     @Override

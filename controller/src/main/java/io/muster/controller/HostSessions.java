@@ -15,19 +15,27 @@ import io.muster.core.rules.Membership;
 import io.muster.core.rules.NodeControl;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.Site;
+import io.muster.core.upkeep.Checkup;
+import io.muster.core.upkeep.Doctor;
+import io.muster.core.upkeep.Exam;
 import io.muster.core.user.UserDirectory;
 import io.muster.core.value.BadInputException;
 import io.muster.protocol.Credentials;
 import io.muster.protocol.HostKey;
 import io.muster.protocol.HostService;
 import io.muster.protocol.JoinToken;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +51,7 @@ public final class HostSessions {
     private final Premises premises;
     private final Set<Follower> followers = ConcurrentHashMap.newKeySet();
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+    private final Map<Sitting, CompletableFuture<Checkup>> sittings = new ConcurrentHashMap<>();
     private Site site;
     private Map<String, Long> machineKeys = Map.of();
 
@@ -140,6 +149,34 @@ public final class HostSessions {
         return views;
     }
 
+    /** Sends an exam to these hosts, and waits for those that are connected. */
+    List<Doctor.Patient> examine(Exam exam, List<HostView> hosts, InstantSource clock, Duration patience) {
+        var byName = new HashMap<String, Follower>();
+        followers.forEach(
+                follower -> byName.put(joined(follower.holder).map(Host::name).orElse(follower.holder), follower));
+        var patients = new ArrayList<CompletableFuture<Doctor.Patient>>();
+        for (HostView host : hosts) {
+            Follower follower = byName.get(patients.isEmpty() ? Credentials.LOCAL_AGENT_NAME : host.name());
+            var absent = new Doctor.Patient(host.name(), host.role(), follower != null, null, clock.instant());
+            patients.add(
+                    follower == null
+                            ? CompletableFuture.completedFuture(absent)
+                            : follower.examine(exam)
+                                    .thenApply(checkup -> new Doctor.Patient(
+                                            host.name(), host.role(), true, checkup, clock.instant()))
+                                    .completeOnTimeout(absent, patience.toMillis(), TimeUnit.MILLISECONDS));
+        }
+        List<Doctor.Patient> all =
+                patients.stream().map(CompletableFuture::join).toList();
+        sittings.keySet().removeIf(sitting -> sitting.exam == exam.number());
+        return all;
+    }
+
+    void examined(String holder, Checkup checkup) {
+        Optional.ofNullable(sittings.get(new Sitting(holder, checkup.exam())))
+                .ifPresent(awaited -> awaited.complete(checkup));
+    }
+
     /** Called by the writer alone. */
     @SuppressWarnings("ReferenceEquality") // The map is immutable: the same object means no change, at no cost.
     void committed(ClusterState state) {
@@ -171,6 +208,8 @@ public final class HostSessions {
         return holder.equals(Credentials.LOCAL_AGENT_NAME);
     }
 
+    private record Sitting(String holder, long exam) {}
+
     /** One connected agent, and what it was last told. */
     final class Follower {
         private final String holder;
@@ -188,6 +227,15 @@ public final class HostSessions {
         synchronized void close() {
             closed = true;
             followers.remove(this);
+        }
+
+        private synchronized CompletableFuture<Checkup> examine(Exam exam) {
+            var answer = new CompletableFuture<Checkup>();
+            sittings.put(new Sitting(holder, exam.number()), answer);
+            if (told != null) {
+                agent.accept(new HostService.Duties(told.about(), told.nodes(), exam));
+            }
+            return answer;
         }
 
         private synchronized void begin() {
@@ -208,7 +256,7 @@ public final class HostSessions {
             if (told == null
                     || !told.nodes().equals(nodes)
                     || !told.about().settings().equals(about.settings())) {
-                told = new HostService.Duties(about, nodes);
+                told = new HostService.Duties(about, nodes, null);
                 agent.accept(told);
             }
         }

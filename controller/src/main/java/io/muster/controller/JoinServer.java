@@ -84,11 +84,9 @@ public final class JoinServer implements AutoCloseable {
     }
 
     private void checkVersion(int version) {
-        if (version != Notice.VERSION) {
-            throw new BadInputException(
-                    "The controller runs Muster %s, which differs from this host's. Install that one."
-                            .formatted(controller.about().version()));
-        }
+        Notice.mismatch(Notice.VERSION, Notice.OLDEST, version).ifPresent(why -> {
+            throw new BadInputException(why);
+        });
     }
 
     private BootService.Plan plan(BootService.Claim claim) {

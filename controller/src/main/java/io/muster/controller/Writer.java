@@ -10,15 +10,14 @@ import io.muster.core.rules.Transaction;
 import io.muster.core.state.ClusterState;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -42,7 +41,8 @@ final class Writer {
     private final InstantSource clock;
     private final Executor executor;
     private final BiConsumer<ClusterState, List<Change>> listener;
-    private final Queue<Decision<?>> waiting = new ConcurrentLinkedQueue<>();
+    private final FairQueue<Decision<?>> waiting = new FairQueue<>();
+    private final Gauges gauges;
     private final List<Decision<?>> retries = new ArrayList<>();
     private volatile ClusterState committed;
     private volatile boolean failing;
@@ -59,6 +59,7 @@ final class Writer {
         this.clock = clock;
         this.executor = executor;
         this.listener = listener;
+        gauges = new Gauges(clock.instant());
     }
 
     /** The state as it is on disk. */
@@ -96,6 +97,14 @@ final class Writer {
                 true));
     }
 
+    Gauges gauges() {
+        return gauges;
+    }
+
+    int queued() {
+        return waiting.size();
+    }
+
     boolean failing() {
         return failing;
     }
@@ -108,7 +117,7 @@ final class Writer {
     }
 
     private <T> CompletableFuture<T> enqueue(Decision<T> decision) {
-        waiting.add(decision);
+        waiting.add(decision.actor, decision);
         executor.execute(this::drain);
         return decision.answer;
     }
@@ -116,9 +125,7 @@ final class Writer {
     private void drain() {
         var batch = new ArrayList<>(retries);
         retries.clear();
-        for (int taken = 0; taken < LARGEST_BATCH && !waiting.isEmpty(); taken++) {
-            batch.add(waiting.remove());
-        }
+        batch.addAll(waiting.take(LARGEST_BATCH));
         if (batch.isEmpty()) {
             return;
         }
@@ -139,7 +146,9 @@ final class Writer {
     private boolean stored(ClusterState state, List<Change> changes, List<Decision<?>> batch) {
         try {
             if (!changes.isEmpty()) {
+                long began = System.nanoTime();
                 store.commit(state.site(), changes);
+                gauges.committed(batch.size(), Duration.ofNanos(System.nanoTime() - began));
                 failing = false;
             }
             return true;

@@ -1,5 +1,6 @@
 package io.muster.protocol;
 
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import io.muster.core.account.Item;
@@ -39,6 +40,7 @@ import io.muster.core.priority.Weights;
 import io.muster.core.reservation.Reservation;
 import io.muster.core.step.Step;
 import io.muster.core.user.Caller;
+import io.muster.core.user.Identity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,6 +51,20 @@ import java.util.List;
  */
 public final class ClusterService {
     public static final String NAME = "muster.Cluster";
+
+    /** The header that says for whom a call is made. It only picks the line in which the call waits. */
+    public static final Metadata.Key<Identity> USER =
+            Metadata.Key.of("muster-user-bin", new Metadata.BinaryMarshaller<>() {
+                @Override
+                public byte[] toBytes(Identity user) {
+                    return Json.encode(user);
+                }
+
+                @Override
+                public Identity parseBytes(byte[] json) {
+                    return Json.decode(json, Identity.class);
+                }
+            });
 
     public static final MethodDescriptor<Asked, List<Reply>> REQUEST = method("Request", Asked.class, Reply.class);
     public static final MethodDescriptor<Proposed, List<Reply>> ESTIMATE =

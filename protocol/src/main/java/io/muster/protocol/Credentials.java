@@ -81,6 +81,10 @@ public record Credentials(Path authority, Path certificate, Path key) {
         return own().getNotAfter().toInstant().minus(life.dividedBy(2));
     }
 
+    public Instant end() throws IOException {
+        return own().getNotAfter().toInstant();
+    }
+
     Duration lifetime() throws IOException {
         X509Certificate own = own();
         return Duration.between(

@@ -4,7 +4,10 @@ import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import io.muster.core.api.Cluster;
 import io.muster.core.node.NodeSpec;
+import io.muster.core.upkeep.Checkup;
+import io.muster.core.upkeep.Exam;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The gRPC service for an agent's process as a whole. A host that has been removed gets {@code UNAUTHENTICATED}. */
@@ -31,11 +34,38 @@ public final class HostService {
             Methods.one(ClusterService.Nothing.class),
             Methods.many(String.class));
 
+    /** Answers the exam in a host's duties. */
+    public static final MethodDescriptor<Checkup, List<ClusterService.Nothing>> CHECKUP = Methods.of(
+            MethodType.SERVER_STREAMING,
+            NAME,
+            "Checkup",
+            Methods.one(Checkup.class),
+            Methods.many(ClusterService.Nothing.class));
+
     private HostService() {}
 
     /** What a joined host found when its agent started. */
     public record Presence(String address, @Nullable NodeSpec hardware) {}
 
-    /** The nodes that a host is to serve, and what it should say of the cluster while the controller is away. */
-    public record Duties(Cluster.About about, List<NodeSpec> nodes) {}
+    /**
+     * The nodes that a host is to serve, and what it should say of the cluster while the controller is away.
+     *
+     * @param version the controller's {@link Notice#VERSION}, which is 0 from one of version 2; {@code oldest} likewise
+     * @param exam set only in the message that asks for a checkup
+     */
+    public record Duties(
+            Cluster.About about,
+            List<NodeSpec> nodes,
+            int version,
+            int oldest,
+            @Nullable Exam exam) {
+        public Duties(Cluster.About about, List<NodeSpec> nodes, @Nullable Exam exam) {
+            this(about, nodes, Notice.VERSION, Notice.OLDEST, exam);
+        }
+
+        /** Why that controller will not take this build's nodes. */
+        public Optional<String> mismatch() {
+            return Notice.mismatch(Math.max(2, version), oldest, Notice.VERSION);
+        }
+    }
 }

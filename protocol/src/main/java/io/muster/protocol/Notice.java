@@ -9,13 +9,32 @@ import io.muster.core.job.Report;
 import io.muster.core.node.NodeFacts;
 import io.muster.core.node.NodeLoad;
 import io.muster.core.step.Step;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** From a node's agent to the controller. The node is the one that the agent's certificate names. */
 public sealed interface Notice {
-    /** The version of orders and notices that this build speaks. */
-    int VERSION = 2;
+    /** The version of all that this build's daemons say to each other, and keep in the spool. */
+    int VERSION = 3;
+
+    /** The oldest that its controller still serves. No controller serves an agent that is newer than itself. */
+    int OLDEST = 2;
+
+    /** Why a controller of one version will not serve an agent of another, and what to do; nothing if it will. */
+    static Optional<String> mismatch(int controller, int oldest, int agent) {
+        if (agent > controller) {
+            return Optional.of(
+                    "This host has a newer Muster than its controller (protocol %d, not %d). Upgrade the controller first."
+                            .formatted(agent, controller));
+        }
+        return agent < oldest
+                ? Optional.of(
+                        "This host's Muster is too old for its controller (protocol %d, not %d to %d). Install the controller's build here, and run: muster restart"
+                                .formatted(agent, oldest, controller))
+                : Optional.empty();
+    }
 
     /**
      * The first on every stream.
@@ -70,6 +89,9 @@ public sealed interface Notice {
     record Steps(long batch, List<Step> steps) implements Notice {}
 
     record OfGpus(GpuNotice notice) implements Notice {}
+
+    /** The reboot program has failed or, where no boot is awaited, succeeded. It answers each repeat of the order. */
+    record Rebooted(Instant issuedAt, @Nullable String fault) implements Notice {}
 
     /** The node's cloud will take its machine away. Repeated after every hello. */
     record Interrupted(Interruption interruption) implements Notice {}

@@ -12,8 +12,10 @@ import io.muster.core.job.Verdict;
 import io.muster.core.job.Warning;
 import io.muster.core.step.JobCredential;
 import io.muster.core.step.StepId;
+import io.muster.core.upkeep.Upkeep;
 import io.muster.core.user.Identity;
 import io.muster.core.value.Signal;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +70,9 @@ public sealed interface Order {
     record Release(Attempt attempt) implements Order {}
 
     record ForGpus(GpuOrder order) implements Order {}
+
+    /** Runs the reboot program, once for each time of issue. An agent before version 3 is not sent it. */
+    record Reboot(Instant issuedAt, Upkeep.Reboots how) implements Order {}
 
     /** For a job's first node, about the steps that it owns. */
     sealed interface ForSteps extends Order {}

@@ -139,7 +139,7 @@ public final class PretendNode {
                 running.remove(attempt);
                 finished.remove(attempt);
             }
-            case Order.Steer _, Order.Send _, Order.Configure _, Order.Go _, Order.ForSteps _ -> {}
+            case Order.Steer _, Order.Send _, Order.Configure _, Order.Go _, Order.ForSteps _, Order.Reboot _ -> {}
         }
     }
 

@@ -33,6 +33,7 @@ import io.muster.core.rules.Change;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.Site;
 import io.muster.core.step.Step;
+import io.muster.core.upkeep.Expired;
 import io.muster.core.user.Identity;
 import io.muster.core.value.Bytes;
 import io.muster.core.value.HostList;
@@ -313,6 +314,11 @@ public final class SimulatedCluster implements AutoCloseable {
         @Override
         public List<AuditEntry> audit(AuditQuery query) {
             return store.audit(query);
+        }
+
+        @Override
+        public List<List<Object>> expired(Expired.Table table, Settings settings, Instant now, int most) {
+            return store.expired(table, settings, now, most);
         }
 
         @Override

@@ -10,6 +10,7 @@ import io.muster.core.node.NodeFacts;
 import io.muster.core.node.NodeLoad;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.node.NodeStatus;
+import io.muster.core.node.Reboot;
 import java.util.List;
 import java.util.Optional;
 
@@ -106,6 +107,10 @@ public final class NodeJson {
                 .empty("cert_flags")
                 .put("external_sensors", new Doc())
                 .put("power", new Doc())
-                .flag("next_state_after_reboot", "INVALID");
+                .flag(
+                        "next_state_after_reboot",
+                        node.status().reboot() == null || node.status().reboot().then() == Reboot.Then.AS_BEFORE
+                                ? "INVALID"
+                                : node.status().reboot().then());
     }
 }

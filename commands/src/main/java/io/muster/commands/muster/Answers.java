@@ -16,7 +16,7 @@ public final class Answers {
     private Answers() {}
 
     /** Makes a request. No script parses these errors, so a refusal is printed with its fix, terminal or not. */
-    static <T extends Reply> T to(Shell shell, Request request, Class<T> expected) {
+    public static <T extends Reply> T to(Shell shell, Request request, Class<T> expected) {
         Reply reply = shell.cluster().request(shell.caller(), request);
         if (reply instanceof Reply.Refused(var refusal)) {
             throw shell.error(refusal.advice(), "");
@@ -50,7 +50,7 @@ public final class Answers {
         return JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(value);
     }
 
-    static void expectNoOperand(Shell shell, OptionTable<?> table, List<String> operands) {
+    public static void expectNoOperand(Shell shell, OptionTable<?> table, List<String> operands) {
         if (!operands.isEmpty()) {
             throw shell.error(
                     "'%s' is not an option. See: %s --help"

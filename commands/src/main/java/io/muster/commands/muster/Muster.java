@@ -18,6 +18,10 @@ public final class Muster implements Command {
 
               up              Start whatever of a cluster is not running
               down            End a cluster's running jobs and its daemons, and keep its data
+            restart         Restart the daemons on this build, and leave the jobs running
+            backup FILE     Save the store, the keys and the configuration, running or not
+            restore FILE    Put a backup in place of a stopped cluster's data
+            doctor          Check every host, and say how to fix what is wrong
               run SCRIPT      Submit a script, follow its output, and exit with its status
               why JOB         Say why a job waits or how it ended, and what to do about it
               login           Print a link that logs you in to the portal
@@ -51,6 +55,7 @@ public final class Muster implements Command {
             Map.entry("hosts", new HostsCommand()),
             Map.entry("remove", new RemoveCommand()),
             Map.entry("audit", new AuditCommand()),
+            Map.entry("doctor", new DoctorCommand()),
             Map.entry("apply", new ApplyCommand()));
     private static final Map<String, OptionTable<?>> OPTIONS = Map.ofEntries(
             Map.entry("why", WhyCommand.OPTIONS),
@@ -61,6 +66,7 @@ public final class Muster implements Command {
             Map.entry("hosts", HostsCommand.OPTIONS),
             Map.entry("remove", RemoveCommand.OPTIONS),
             Map.entry("audit", AuditCommand.OPTIONS),
+            Map.entry("doctor", DoctorCommand.OPTIONS),
             Map.entry("apply", ApplyCommand.OPTIONS));
 
     /**
@@ -95,7 +101,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, apply, cluster, pcluster, import and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, doctor, restart, backup, restore, apply, cluster, pcluster, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }

@@ -19,7 +19,7 @@ enum Entity {
 
     private static final Map<String, String> LACKING = Map.of(
             "con[figuration]", "see scontrol show config",
-            "e[vents]", "see sinfo -R",
+            "e[vents]", "events can only be shown",
             "f[ederations]", "there is one cluster",
             "j[obs]", "use scontrol update on a job that has not ended",
             "rese[rvations]", "see scontrol show reservation",

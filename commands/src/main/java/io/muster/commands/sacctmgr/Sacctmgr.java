@@ -27,7 +27,7 @@ public final class Sacctmgr implements Command {
               dump CLUSTER [File=FILE]
               load FILE [clean]
 
-            Entities: account, association, cluster, coordinator, problem, qos, tres, user""",
+            Entities: account, association, cluster, coordinator, event, problem, qos, tres, user""",
             1,
             List.of(
                     Option.of(
@@ -75,6 +75,10 @@ public final class Sacctmgr implements Command {
             new Modify(session, Clauses.of(rest, 1)).run(Entity.of(rest, "modify"));
         } else if (Keyword.spells(verb, "del[ete] rem[ove]")) {
             new Delete(session, Clauses.of(rest, 1)).run(Entity.of(rest, "delete"));
+        } else if (Keyword.spells(verb, "s[how] l[ist]")
+                && !rest.isEmpty()
+                && Keyword.spells(rest.getFirst(), "e[vents]")) {
+            new Events(session, Clauses.of(rest, 1)).run();
         } else if (Keyword.spells(verb, "s[how] l[ist]")) {
             new Show(session, Clauses.of(rest, 1)).run(Entity.of(rest, "list"));
         } else if (Keyword.spells(verb, "du[mp]")) {

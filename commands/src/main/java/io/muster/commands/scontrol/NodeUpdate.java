@@ -24,7 +24,7 @@ final class NodeUpdate {
             state("POWER_DOWN", Request.NodeAction.POWER_DOWN),
             state("POWER_DOWN_ASAP", Request.NodeAction.POWER_DOWN_ASAP),
             state("POWER_DOWN_FORCE", Request.NodeAction.POWER_DOWN_FORCE),
-            Term.refused("CANCEL_REBOOT", "nodes are not rebooted by scontrol"));
+            Term.of("CANCEL_REBOOT", (update, _) -> update.cancelReboot = true));
 
     private static final List<Term<NodeUpdate, String>> KEYS = List.of(
             Term.of("Nod[eName]", (update, list) -> update.list = list),
@@ -41,6 +41,7 @@ final class NodeUpdate {
     private String list = "";
     private Request.@Nullable NodeAction action;
     private boolean skipNodesInService;
+    private boolean cancelReboot;
     private @Nullable String reason;
     private @Nullable String comment;
 
@@ -53,6 +54,12 @@ final class NodeUpdate {
     }
 
     private void send(Session session) {
+        if (cancelReboot) {
+            Reboot.cancel(session, List.of(list));
+            if (reason == null && comment == null) {
+                return;
+            }
+        }
         if (action == null && reason == null && comment == null) {
             throw Update.noChanges();
         }
@@ -80,7 +87,7 @@ final class NodeUpdate {
     /** RESUME is an error on a node that is in service, but IDLE is not. Either way the others are resumed. */
     private void resume(Session session, List<String> nodes) {
         Set<String> inService = session.cluster().nodes().stream()
-                .filter(node -> !node.status().drain() && !node.status().down())
+                .filter(node -> !node.status().out() && node.status().reboot() == null)
                 .map(node -> node.spec().name())
                 .collect(Collectors.toSet());
         request(
@@ -109,7 +116,7 @@ final class NodeUpdate {
     }
 
     /** Scripts written for Slurm often quote a reason twice, and Slurm drops the inner pair. */
-    private static String unquoted(String text) {
+    static String unquoted(String text) {
         return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
                 ? text.substring(1, text.length() - 1)
                 : text;

@@ -76,7 +76,7 @@ public final class Scontrol implements Command {
     private static String usage() {
         return SUBCOMMANDS.stream()
                 .filter(subcommand -> subcommand.support() == Option.Support.HONOURED)
-                .map(subcommand -> "  %-13s%s".formatted(subcommand.name(), subcommand.text()))
+                .map(subcommand -> "  %-15s%s".formatted(subcommand.name(), subcommand.text()))
                 .collect(joining("\n", """
                         [COMMAND]
                         Shows and changes jobs, nodes and partitions. Without a command, reads commands from stdin.

@@ -14,7 +14,8 @@ enum NodeState {
     DRAINED("drain", "drained"),
     DRAINING("drng", "draining"),
     COMPLETING("comp", "completing"),
-    MAINTENANCE("maint", "maint");
+    MAINTENANCE("maint", "maint"),
+    REBOOT("boot", "reboot");
 
     /** Nodes that do not respond rank above all that do. */
     static final Comparator<NodeView> ORDER = Comparator.comparing(NodeView::silent)
@@ -30,6 +31,9 @@ enum NodeState {
     }
 
     static NodeState of(NodeView node) {
+        if (node.status().rebooting()) {
+            return REBOOT;
+        }
         if (node.status().drain()) {
             return busy(node) ? DRAINING : DRAINED;
         }
@@ -59,6 +63,9 @@ enum NodeState {
     }
 
     private static String mark(NodeView node) {
+        if (node.status().reboot() != null) {
+            return node.status().rebooting() ? "^" : "@";
+        }
         if (node.inMaintenance() && of(node) != MAINTENANCE) {
             return "$";
         }

@@ -36,11 +36,13 @@ final class StateFilter {
         define("power_up powering_up", in(Power.Stage.POWERING_UP));
         define("resv reserved", node -> !node.reserved().isEmpty());
         define("maint", NodeView::inMaintenance);
-        define("all", _ -> true);
+        define("reboot", node -> node.status().reboot() != null);
+        define("reboot_issued", node -> node.status().rebooting());
         define(
-                "fail failing futr future inval npc perfctrs planned plnd"
-                        + " reboot reboot_issued reboot_requested unk" + " unknown",
-                _ -> false);
+                "reboot_requested",
+                node -> node.status().reboot() != null && !node.status().rebooting());
+        define("all", _ -> true);
+        define("fail failing futr future inval npc perfctrs planned plnd unk unknown", _ -> false);
     }
 
     private StateFilter() {}

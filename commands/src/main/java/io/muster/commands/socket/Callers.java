@@ -3,21 +3,17 @@ package io.muster.commands.socket;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory;
-import java.io.IOException;
-import java.nio.channels.SocketChannel;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import jdk.net.ExtendedSocketOptions;
 import jdk.net.UnixDomainPrincipal;
 
 /** Learns from the kernel who is at the other end of a connection. Nothing that the stub says counts. */
 final class Callers {
     private Callers() {}
 
-    static Caller of(SocketChannel connection, UserDirectory users) throws IOException {
-        UnixDomainPrincipal peer = connection.getOption(ExtendedSocketOptions.SO_PEERCRED);
+    static Caller of(UnixDomainPrincipal peer, UserDirectory users) {
         long uid = idOf(peer.user());
         long gid = idOf(peer.group());
         Optional<UserDirectory.Login> login =

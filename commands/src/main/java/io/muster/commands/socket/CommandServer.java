@@ -7,8 +7,10 @@ import io.muster.commands.shell.Invocation;
 import io.muster.commands.shell.InvocationBuilder;
 import io.muster.commands.shell.Shell;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.Stay;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.user.UserDirectory;
+import io.muster.core.user.Way;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -18,13 +20,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import jdk.net.ExtendedSocketOptions;
+import jdk.net.UnixDomainPrincipal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +45,10 @@ public final class CommandServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CommandServer.class);
     private static final int BACKLOG = 4096;
     private static final int MOST_IDLE_THREADS = 32;
+
+    /** Commands may wait for their jobs, so one user can have good reason for thousands. */
+    private static final int MOST_PER_USER = 4096;
+
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofMillis(200);
 
     private final ServerSocketChannel listener;
@@ -46,6 +56,7 @@ public final class CommandServer implements AutoCloseable {
     private final Cluster cluster;
     private final UserDirectory users;
     private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
+    private final Map<UserPrincipal, Integer> open = new ConcurrentHashMap<>();
     private final AtomicInteger idleThreads = new AtomicInteger();
     private final Thread.Builder threads = Thread.ofPlatform().daemon().name("command");
 
@@ -130,7 +141,18 @@ public final class CommandServer implements AutoCloseable {
         connections.add(connection);
         try (connection) {
             var terminal = new StubTerminal(connection);
-            terminal.exit(answer(connection, terminal));
+            UnixDomainPrincipal peer = connection.getOption(ExtendedSocketOptions.SO_PEERCRED);
+            try {
+                terminal.exit(
+                        open.merge(peer.user(), 1, Integer::sum) > MOST_PER_USER
+                                ? refuse(
+                                        terminal,
+                                        "You already have %d commands under way. Look for a loop that starts them faster than they end."
+                                                .formatted(MOST_PER_USER))
+                                : answer(peer, terminal));
+            } finally {
+                open.computeIfPresent(peer.user(), (_, count) -> count == 1 ? null : count - 1);
+            }
         } catch (IOException | StubTerminal.CallerGoneException e) {
             LOG.debug("A caller went away: {}", e.toString());
         } catch (RuntimeException e) {
@@ -140,18 +162,23 @@ public final class CommandServer implements AutoCloseable {
         }
     }
 
-    private int answer(SocketChannel connection, StubTerminal terminal) throws IOException {
+    private int answer(UnixDomainPrincipal peer, StubTerminal terminal) throws IOException {
         Optional<InvocationBuilder> request = terminal.request();
         if (request.isEmpty()) {
-            return refuse(terminal, "This command and its controller are of different versions. Restart the cluster.");
+            return refuse(terminal, "This command and its controller are of different versions. Run: muster restart");
         }
         Invocation invocation;
+        Stay stay;
         try {
-            invocation = request.get().caller(Callers.of(connection, users)).build();
+            invocation = request.get().caller(Callers.of(peer, users)).build();
+            stay = cluster.stay(invocation.caller().user(), Way.COMMAND, invocation.name());
         } catch (UnavailableException e) {
             return refuse(terminal, String.valueOf(e.getMessage()));
         }
-        return run(new Shell(invocation, terminal, cluster, users, InstantSource.system()));
+        try (stay) {
+            terminal.belongTo(stay);
+            return run(new Shell(invocation, terminal, cluster, users, InstantSource.system()));
+        }
     }
 
     private static int refuse(StubTerminal terminal, String cause) {

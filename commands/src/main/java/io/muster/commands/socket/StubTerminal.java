@@ -9,6 +9,7 @@ import io.muster.commands.socket.Wire.Incoming;
 import io.muster.commands.socket.Wire.Order;
 import io.muster.commands.socket.Wire.Outcome;
 import io.muster.commands.socket.Wire.Outgoing;
+import io.muster.core.api.Stay;
 import io.muster.core.job.ProcessLimit;
 import io.muster.core.value.Bytes;
 import java.io.BufferedInputStream;
@@ -38,6 +39,7 @@ final class StubTerminal implements Terminal {
     private final OutputStream to;
     private final Outgoing orders = new Outgoing();
     private boolean attached;
+    private Stay stay = Stay.UNCOUNTED;
 
     StubTerminal(SocketChannel connection) {
         this.connection = connection;
@@ -64,6 +66,10 @@ final class StubTerminal implements Terminal {
                 .resumeNote(request.bytes().utf8()));
     }
 
+    void belongTo(Stay begun) {
+        stay = begun;
+    }
+
     void exit(int status) {
         orders.order(Order.EXIT).number(status);
         flush();
@@ -81,6 +87,13 @@ final class StubTerminal implements Terminal {
 
     @Override
     public void flush() {
+        if (!attached) {
+            stay.rest();
+        }
+        send();
+    }
+
+    private void send() {
         try {
             if (!attached || !orders.isEmpty()) {
                 orders.sendTo(to);
@@ -142,7 +155,7 @@ final class StubTerminal implements Terminal {
     private void write(Order stream, byte[] bytes) {
         for (int at = 0; at < bytes.length; at += LONGEST_PIECE) {
             if (!attached && orders.size() > HELD_BACK) {
-                flush();
+                stay.writing(this::send);
             }
             orders.order(stream).bytes(bytes, at, Math.min(LONGEST_PIECE, bytes.length - at));
         }

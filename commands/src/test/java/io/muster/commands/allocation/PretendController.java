@@ -7,6 +7,7 @@ import io.muster.core.api.JobView;
 import io.muster.core.api.Reason;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.api.Stay;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
@@ -65,6 +66,9 @@ public final class PretendController {
         var canned = new CannedCluster();
         return (Cluster) Proxy.newProxyInstance(
                 Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (_, method, arguments) -> {
+                    if (method.getName().equals("stay")) {
+                        return Stay.UNCOUNTED;
+                    }
                     if (away) {
                         throw new UnavailableException("The controller is away", new IOException());
                     }

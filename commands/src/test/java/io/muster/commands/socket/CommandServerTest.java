@@ -9,6 +9,7 @@ import io.muster.commands.shell.Invocation;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.shell.Terminal;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.Stay;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.job.ProcessLimit;
 import io.muster.core.user.Identity;
@@ -44,6 +45,9 @@ class CommandServerTest {
 
     private static final Cluster NO_CLUSTER = (Cluster)
             Proxy.newProxyInstance(Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (_, method, _) -> {
+                if (method.getName().equals("stay")) {
+                    return Stay.UNCOUNTED;
+                }
                 throw new UnsupportedOperationException(method.getName());
             });
 

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** The {@code job} table. */
@@ -91,9 +90,7 @@ final class JobRows {
     }
 
     static JobId highestId(Session session) throws SQLException {
-        var highest = new AtomicLong();
-        session.query("SELECT COALESCE(MAX(id), 0) FROM job", row -> highest.set(row.getLong(1)));
-        return new JobId(highest.get());
+        return new JobId(IdFloors.highest(session, IdFloors.JOBS));
     }
 
     /** The rows that may match, in order; what the columns cannot tell is left to the caller. */

@@ -54,9 +54,10 @@ final class MachineRows {
                 NOT_YET,
                 now.minus(VENUE_MEMORY).toEpochMilli());
         session.query("SELECT doc FROM machine_group", row -> groups.add(Docs.read(row, 1, GroupStatus.class)));
-        var highest = new ArrayList<Long>();
-        session.query("SELECT COALESCE(MAX(id), 0) FROM machine", row -> highest.add(row.getLong(1)));
-        Cloud cloud = Cloud.empty(now).withNextId(highest.getFirst() + 1).withSpending(SpendingRows.read(session, now));
+
+        Cloud cloud = Cloud.empty(now)
+                .withNextId(IdFloors.highest(session, IdFloors.MACHINES) + 1)
+                .withSpending(SpendingRows.read(session, now));
         for (Machine machine : machines) {
             cloud = cloud.with(machine);
         }

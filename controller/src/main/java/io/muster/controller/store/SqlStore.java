@@ -9,6 +9,7 @@ import io.muster.core.account.Item;
 import io.muster.core.account.Pool;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.api.Settings;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
 import io.muster.core.cloud.CloudEvent;
@@ -27,6 +28,7 @@ import io.muster.core.rules.Change;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.Site;
 import io.muster.core.step.Step;
+import io.muster.core.upkeep.Expired;
 import io.muster.core.value.Bytes;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -165,6 +167,11 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public List<List<Object>> expired(Expired.Table table, Settings settings, Instant now, int most) {
+        return database.read(session -> ExpiredRows.find(session, table, settings, now, most));
+    }
+
+    @Override
     public Listings listings() {
         return new SqlListings(database);
     }
@@ -250,6 +257,7 @@ public final class SqlStore implements Store {
                 case Change.OfSession ofSession -> SessionRows.write(session, ofSession);
                 case Change.Audited(var entry) -> AuditRows.write(session, entry);
                 case Change.OfUse use -> SqlListings.write(session, use);
+                case Change.Dropped(var rows) -> drop(session, rows);
                 case Change.Tried tried -> OutboxRows.update(session, tried);
                 case Change.Signalled _, Change.StepSignalled _ -> {}
             }
@@ -281,6 +289,14 @@ public final class SqlStore implements Store {
                         Docs.of(partition),
                         Docs.of(declared));
             }
+        }
+    }
+
+    /** Content that a submission of the same commit brings is then not in the cache, and so is written again. */
+    private void drop(Session session, Expired rows) throws SQLException {
+        ExpiredRows.delete(session, rows);
+        if (rows.table() == Expired.Table.CONTENT) {
+            rows.keys().forEach(key -> content.invalidate((String) key.getFirst()));
         }
     }
 

@@ -4,6 +4,7 @@ import io.muster.core.account.Item;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.api.Settings;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
@@ -21,6 +22,7 @@ import io.muster.core.rules.Change;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.Site;
 import io.muster.core.step.Step;
+import io.muster.core.upkeep.Expired;
 import io.muster.core.value.Bytes;
 import java.time.Instant;
 import java.util.List;
@@ -68,6 +70,11 @@ public interface Store extends AutoCloseable {
     List<PortalLogins.Session> sessions();
 
     List<AuditEntry> audit(AuditQuery query);
+
+    /** The keys of at most so many rows that have outlived the settings' retention. It may read a whole table. */
+    default List<List<Object>> expired(Expired.Table table, Settings settings, Instant now, int most) {
+        return List.of();
+    }
 
     Listings listings();
 

@@ -29,6 +29,7 @@ import io.muster.core.step.Step;
 import io.muster.core.user.Bearer;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
+import io.muster.core.user.Way;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -45,6 +46,14 @@ public interface Cluster {
 
     /** Where and when a submission would start, as a {@link Reply.Estimate}, or why it would not. Queues nothing. */
     Reply estimate(Caller caller, Request.Submit submission);
+
+    /**
+     * Counts this thread's calls against a user's share of the controller, until the result is closed. Throws {@link
+     * UnavailableException} if the user has too many under way.
+     */
+    default Stay stay(Identity user, Way way, String command) {
+        return Stay.UNCOUNTED;
+    }
 
     About about();
 

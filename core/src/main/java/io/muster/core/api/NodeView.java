@@ -98,6 +98,7 @@ public record NodeView(
                 + (status.drain() ? "+DRAIN" : "")
                 + (inMaintenance() ? "+MAINTENANCE" : "")
                 + (reserved.isEmpty() ? "" : "+RESERVED")
+                + (status.reboot() == null ? "" : status.rebooting() ? "+REBOOT_ISSUED" : "+REBOOT_REQUESTED")
                 + (rental == null ? "" : rental.flags())
                 + (silent() ? "+NOT_RESPONDING" : "");
     }

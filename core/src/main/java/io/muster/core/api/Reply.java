@@ -3,6 +3,9 @@ package io.muster.core.api;
 import io.muster.core.job.JobId;
 import io.muster.core.resource.Allocation;
 import io.muster.core.step.JobCredential;
+import io.muster.core.upkeep.Ailment;
+import io.muster.core.upkeep.Exam;
+import io.muster.core.upkeep.Statistics;
 import java.time.Instant;
 import java.util.List;
 
@@ -47,6 +50,14 @@ public sealed interface Reply {
 
     /** What is kept of a machine's boot; empty if nothing is. */
     record Log(String text) implements Reply {}
+
+    record Measured(Statistics statistics) implements Reply {}
+
+    /** What was found on so many hosts. */
+    record Examined(Exam exam, int hosts, List<Ailment> ailments) implements Reply {}
+
+    /** To the cancelling of reboots: the nodes for which it came too late. */
+    record Rebooting(List<String> nodes) implements Reply {}
 
     /** Nothing was changed. */
     record Refused(Refusal refusal) implements Reply {}

@@ -10,6 +10,7 @@ import io.muster.core.job.Origin;
 import io.muster.core.job.Payload;
 import io.muster.core.node.Partition;
 import io.muster.core.reservation.ReservationRequest;
+import io.muster.core.upkeep.UpkeepRequest;
 import io.muster.core.user.Caller;
 import io.muster.core.user.Identity;
 import io.muster.core.value.Bytes;
@@ -120,6 +121,8 @@ public sealed interface Request {
     record OfGpus(GpuRequest request) implements Request {}
 
     record OfCloud(CloudRequest request) implements Request {}
+
+    record OfUpkeep(UpkeepRequest request) implements Request {}
 
     /** Makes a token with which programs act as this user over REST. */
     record IssueToken(Identity user, Duration lifespan) implements Request {}

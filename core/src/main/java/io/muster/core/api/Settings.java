@@ -5,10 +5,12 @@ import io.muster.core.cost.Budget;
 import io.muster.core.gpu.GpuHealth;
 import io.muster.core.login.Logins;
 import io.muster.core.step.Mpi;
+import io.muster.core.upkeep.Upkeep;
 import io.muster.core.value.MemorySize;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param killWait the time between SIGTERM and SIGKILL
  * @param maxArraySize one more than the largest index
  * @param maxJobsPerUser unfinished jobs, each task of an array counted
- * @param minJobAge how long an ended job stays in squeue; sacct keeps it for good
+ * @param minJobAge how long an ended job stays in squeue; sacct keeps it longer
  * @param maxEndedJobs how many ended jobs squeue keeps at most
  * @param nodeTimeout how long a node may be silent before its jobs are given up
  * @param backfillDepth how many distinct requests a pass tries in vain behind each partition's first in line
@@ -51,7 +53,8 @@ public record Settings(
         List<Budget> budgets,
         PortalSettings portal,
         Logins logins,
-        @Nullable CloudWatch cloudWatch)
+        @Nullable CloudWatch cloudWatch,
+        Upkeep upkeep)
         implements SettingsBuilder.With {
 
     public static final Settings DEFAULT = SettingsBuilder.builder()
@@ -77,5 +80,11 @@ public record Settings(
             .budgets(List.of())
             .portal(PortalSettings.DEFAULT)
             .logins(Logins.NONE)
+            .upkeep(Upkeep.DEFAULT)
             .build();
+
+    /** The spool has the settings that running jobs were launched with, perhaps by an earlier build. */
+    public Settings {
+        upkeep = Objects.requireNonNullElse(upkeep, Upkeep.DEFAULT);
+    }
 }

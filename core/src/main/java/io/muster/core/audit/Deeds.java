@@ -14,6 +14,7 @@ import io.muster.core.api.Request;
 import io.muster.core.cloud.CloudRequest;
 import io.muster.core.gpu.GpuRequest;
 import io.muster.core.reservation.ReservationRequest;
+import io.muster.core.upkeep.UpkeepRequest;
 import io.muster.core.value.HostList;
 import io.muster.core.value.TimeLimit;
 import java.time.Duration;
@@ -78,12 +79,25 @@ public final class Deeds {
                                 .toList();
             case Request.OfGpus(var gpus) -> ofGpus(gpus);
             case Request.OfCloud(var cloud) -> ofCloud(cloud);
+            case Request.OfUpkeep(var upkeep) -> ofUpkeep(upkeep);
             case Request.LogIn(var user, var out) -> one(out ? "end logins" : "issue login", user, "");
             case Request.IssueToken token ->
                 one(
                         "issue token",
                         token.user().name(),
                         new Pairs().and("Lifespan", token.lifespan().toSeconds()));
+        };
+    }
+
+    private static List<Deed> ofUpkeep(UpkeepRequest request) {
+        return switch (request) {
+            case UpkeepRequest.RebootNodes reboot ->
+                one(
+                        reboot.asap() ? "reboot node asap" : "reboot node",
+                        HostList.fold(reboot.nodes()),
+                        new Pairs().and("Reason", reboot.reason()));
+            case UpkeepRequest.CancelReboots(var nodes) -> one("cancel reboot", HostList.fold(nodes), "");
+            case UpkeepRequest.Examine _, UpkeepRequest.Measure _ -> List.of();
         };
     }
 

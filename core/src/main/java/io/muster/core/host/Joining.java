@@ -1,6 +1,7 @@
 package io.muster.core.host;
 
 import io.muster.core.resource.Counts;
+import io.muster.core.value.MemorySize;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
@@ -32,8 +33,12 @@ public record Joining(
         return text.matches("[\\w.-]{1,253}|\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*");
     }
 
-    /** What a node cannot detect about itself. */
-    public record Traits(List<String> features, int weight, Counts gres) {
-        public static final Traits NONE = new Traits(List.of(), 1, Counts.NONE);
+    /** What a node cannot detect about itself, and the memory that it is expected to detect. */
+    public record Traits(
+            List<String> features,
+            int weight,
+            Counts gres,
+            @Nullable MemorySize memory) {
+        public static final Traits NONE = new Traits(List.of(), 1, Counts.NONE, null);
     }
 }

@@ -61,6 +61,7 @@ public record Node(
         return (power == null ? responding() : power.takesJobs(responding()))
                 && !status.drain()
                 && !status.down()
+                && !status.closedForReboot()
                 && !withheld.wholeNode();
     }
 

@@ -30,10 +30,26 @@ public record NodeStatus(
         @Nullable Endpoint endpoint,
         boolean selfDrained,
         List<Attempt> stuck,
-        @Nullable String checkFault)
+        @Nullable String checkFault,
+        @Nullable Reboot reboot)
         implements NodeStatusBuilder.With {
     public static final NodeStatus IN_SERVICE =
-            new NodeStatus(false, false, false, null, null, null, null, false, List.of(), null);
+            new NodeStatus(false, false, false, null, null, null, null, false, List.of(), null, null);
+
+    /** Whether it has been told to reboot, and is not back. */
+    public boolean rebooting() {
+        return reboot != null && reboot.issued();
+    }
+
+    /** Whether a reboot keeps new jobs away. */
+    public boolean closedForReboot() {
+        return reboot != null && (reboot.asap() || reboot.issued());
+    }
+
+    /** As people see it: draining or down, with a reason, if a reboot makes it so. */
+    public NodeStatus withRebootShown() {
+        return reboot == null ? this : reboot.shownOn(this);
+    }
 
     public boolean out() {
         return drain || down;

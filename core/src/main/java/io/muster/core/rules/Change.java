@@ -19,9 +19,11 @@ import io.muster.core.job.JobEvent;
 import io.muster.core.job.Payload;
 import io.muster.core.job.SignalTarget;
 import io.muster.core.node.NodeStatus;
+import io.muster.core.node.Outage;
 import io.muster.core.node.Partition;
 import io.muster.core.reservation.Reservation;
 import io.muster.core.step.Step;
+import io.muster.core.upkeep.Expired;
 import io.muster.core.usage.Meter;
 import io.muster.core.user.Identity;
 import io.muster.core.value.Signal;
@@ -38,8 +40,10 @@ public sealed interface Change {
 
     record OfNode(String node, NodeStatus status) implements Change {}
 
-    /** A node went out of service, or came back or was removed. */
-    record OfService(String node, boolean out, Instant at) implements Change {}
+    /** A node went out of service or is so for another cause; or, if that is null, it came back or was removed. */
+    record OfService(String node, Outage.@Nullable Cause cause, Instant at) implements Change {}
+
+    record Dropped(Expired rows) implements Change {}
 
     record OfPartition(Partition partition) implements Change {}
 

@@ -39,6 +39,7 @@ public final class NodeControl {
                     .reason(status.drain() ? status.reason() : null)
                     .build();
         }
+        status = reborn ? Reboots.after(status, tx.now()) : status;
         tx.put(node.with()
                 .facts(facts)
                 .silentSince(null)
@@ -159,7 +160,7 @@ public final class NodeControl {
         NodeStatus.Reason reason =
                 text == null || text.isBlank() ? null : new NodeStatus.Reason(text, caller.user(), tx.now());
         Request.NodeAction action = request.action();
-        boolean out = old.drain() || old.down();
+        boolean out = old.out() || (old.reboot() != null && action == Request.NodeAction.RESUME);
         if (action != null && action.ofPower()) {
             return PowerControl.update(tx, caller, node, action);
         }
@@ -190,8 +191,7 @@ public final class NodeControl {
             case DRAIN ->
                 old.with().drain(true).selfDrained(false).reason(reason).build();
             case DOWN -> old.with().down(true).lost(false).reason(reason).build();
-            case RESUME ->
-                undrained(old).with().down(false).lost(false).reason(null).build();
+            case RESUME -> resumed(old);
             case UNDRAIN -> undrained(old).withReason(old.down() ? old.reason() : null);
             case POWER_UP, POWER_DOWN, POWER_DOWN_ASAP, POWER_DOWN_FORCE -> old;
             case null -> reason == null ? old : old.withReason(reason);
@@ -202,6 +202,16 @@ public final class NodeControl {
             failJobs(tx, node, "%s set node %s down: %s".formatted(caller.user().name(), node.name(), text));
         }
         return Optional.empty();
+    }
+
+    static NodeStatus resumed(NodeStatus status) {
+        return undrained(status)
+                .with()
+                .down(false)
+                .lost(false)
+                .reason(null)
+                .reboot(null)
+                .build();
     }
 
     private static NodeStatus undrained(NodeStatus status) {

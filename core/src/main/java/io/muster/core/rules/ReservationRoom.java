@@ -101,7 +101,10 @@ final class ReservationRoom {
 
     /** One that is only silent is not: all are, for a moment, when the controller starts. */
     static boolean outOfService(Node node) {
-        return node.status().down() || node.status().drain() || node.withheld().wholeNode();
+        return node.status().closedForReboot()
+                || node.status().down()
+                || node.status().drain()
+                || node.withheld().wholeNode();
     }
 
     private Optional<Refusal> withFeatures() {

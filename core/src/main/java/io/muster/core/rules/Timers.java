@@ -37,6 +37,7 @@ public final class Timers {
                 || Ranking.due(state, now)
                 || ReservationLife.due(state, now)
                 || Evictions.due(state)
+                || Reboots.due(state, now)
                 || NodeFaults.stuckJob(state, now).isPresent()
                 || state.nodes().values().stream().anyMatch(node -> givenUp(state, node, now));
     }
@@ -71,6 +72,7 @@ public final class Timers {
             NodeFaults.giveUpOn(tx, NodeFaults.stuckJob(tx.state(), tx.now()).orElseThrow());
         }
         ReservationLife.advance(tx);
+        Reboots.advance(tx);
         GpuWork.assign(tx);
         if (Ranking.due(tx.state(), tx.now())) {
             tx.put(Ranking.of(tx.state(), tx.now()));

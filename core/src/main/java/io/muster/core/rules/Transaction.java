@@ -17,6 +17,7 @@ import io.muster.core.job.JobEvent;
 import io.muster.core.job.JobId;
 import io.muster.core.node.Node;
 import io.muster.core.node.NodeSpec;
+import io.muster.core.node.Outage;
 import io.muster.core.node.Partition;
 import io.muster.core.priority.Ranking;
 import io.muster.core.reservation.Reservation;
@@ -29,6 +30,7 @@ import io.muster.core.value.IndexSet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -136,8 +138,9 @@ public final class Transaction {
         if (!old.status().equals(node.status())) {
             changes.add(new Change.OfNode(node.name(), node.status()));
         }
-        if (old.status().out() != node.status().out()) {
-            changes.add(new Change.OfService(node.name(), node.status().out(), now));
+        Outage.Cause cause = Outage.Cause.of(node.status());
+        if (!Objects.equals(Outage.Cause.of(old.status()), cause)) {
+            changes.add(new Change.OfService(node.name(), cause, now));
         }
     }
 
@@ -153,7 +156,7 @@ public final class Transaction {
         for (NodeSpec node : before.site().layout().nodes()) {
             if (!state.nodes().containsKey(node.name())) {
                 changes.add(new Change.NodeForgotten(node.name()));
-                changes.add(new Change.OfService(node.name(), false, now));
+                changes.add(new Change.OfService(node.name(), null, now));
             }
         }
         for (Partition partition : before.partitions()) {

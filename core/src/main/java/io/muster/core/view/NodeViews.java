@@ -36,7 +36,7 @@ public final class NodeViews {
                         node.withheld()
                                 .shownOn(
                                         node.power() == null
-                                                ? node.status()
+                                                ? node.status().withRebootShown()
                                                 : node.power().shownOn(node.status()),
                                         node.connectedAt()),
                         node.responding(),
