@@ -180,6 +180,24 @@ class QsubTest extends PbsTest {
                 .containsExactly("theirs 2 8 10:00", "mine 2 8 5:00", "sbatch 1 1 1:00:00");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "lines are for the old cluster",
+                "-q elsewhere",
+                "-l select=1:ncpus=1+1:ncpus=2",
+                "-l nodes=900",
+                "-l walltime=${TIME}"
+            })
+    void pbsLinesThatCannotBeHonouredDoNotStopAScriptWithSbatchLines(String line) {
+        Person writer = alice().withInput("#!/bin/sh\n#PBS -N theirs\n#PBS " + line + "\n#SBATCH -J mine\ntrue\n");
+
+        writer.out("sbatch --test-only");
+        assertThat(writer.withTerminal().run("sbatch -H").err()).contains("The #PBS lines are ignored");
+
+        assertThat(cluster.out("squeue -h -o '%j %D'")).isEqualTo("mine 1");
+    }
+
     @Test
     void commandsAnswerAsOpenPbsOrSayThatMusterLacksThem() {
         assertThat(cluster.out("qsub --version")).isEqualTo("pbs_version = 23.06.06");

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -140,7 +142,11 @@ final class Blocks {
                 put(dot < 0 ? thing : thing.withObjectProperty(name.substring(0, dot)), name.substring(dot + 1), value);
             });
         });
-        return JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(root);
+        return JsonMapper.shared()
+                .writer()
+                .with(new DefaultPrettyPrinter(
+                        Separators.createDefaultInstance().withObjectNameValueSpacing(Separators.Spacing.AFTER)))
+                .writeValueAsString(root);
     }
 
     private static void put(ObjectNode parent, String name, Object value) {

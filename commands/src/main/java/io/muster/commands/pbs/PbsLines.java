@@ -33,11 +33,13 @@ public final class PbsLines {
     /** The values of {@code --array} and {@code --export} that the lines amount to, if any. */
     public record Rest(@Nullable String array, @Nullable String export) {}
 
+    /** A quick look, which spares most scripts {@link #read}. */
+    public static boolean mayBeIn(Script script) {
+        return script.raw().contains(Directives.USUAL_PREFIX);
+    }
+
     /** Nothing if there are no such lines. */
     public static Optional<Rest> read(Script script, JobOptions job) {
-        if (!script.raw().contains(Directives.USUAL_PREFIX)) {
-            return Optional.empty();
-        }
         try {
             var given = new Attributes(job.shell(), job.warnings());
             return Directives.apply(script, Directives.USUAL_PREFIX, AttributeTable.SBATCH, given)

@@ -31,6 +31,7 @@ final class Directives {
     private final SbatchOptions target;
     private final List<String> warnings;
     private boolean commandSeen;
+    private boolean found;
     private int foreignLine;
 
     Directives(Shell shell, SbatchOptions target) {
@@ -45,6 +46,10 @@ final class Directives {
         for (Iterator<String> lines = script.raw().lines().iterator(); lines.hasNext(); ) {
             read(lines.next(), ++number);
         }
+    }
+
+    boolean foundAny() {
+        return found;
     }
 
     /** The first line that is a directive for LSF, or 0. */
@@ -62,6 +67,7 @@ final class Directives {
             }
         } else if (raw.startsWith(MARK)
                 && (raw.length() == MARK.length() || !isAsciiLetter(raw.charAt(MARK.length())))) {
+            found = true;
             directive(Bytes.ofRaw(raw.substring(MARK.length())).utf8(), number);
         } else if (line.startsWith(MARK) && !raw.startsWith(MARK)) {
             warn(number, "this #SBATCH is ignored, because it is indented. Start it in the first column.");

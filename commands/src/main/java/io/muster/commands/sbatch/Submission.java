@@ -9,6 +9,7 @@ import io.muster.commands.allocation.Values;
 import io.muster.commands.option.CommandLine;
 import io.muster.commands.pbs.PbsLines;
 import io.muster.commands.script.Script;
+import io.muster.commands.shell.CommandException;
 import io.muster.commands.shell.Shell;
 import io.muster.commands.text.Texts;
 import io.muster.core.api.Request;
@@ -16,8 +17,10 @@ import io.muster.core.job.JobId;
 import io.muster.core.job.Payload;
 import io.muster.core.value.Bytes;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request made from sbatch's arguments, with the options that say what to do with the answer. */
@@ -28,14 +31,26 @@ public final class Submission {
     final SbatchOptions options;
     private final JobRequest request;
 
-    private Submission(SbatchOptions options, JobRequest request) {
+    /** What to send in its place if it is refused; nothing if a refusal stands. */
+    private final Function<CommandException, Optional<Submission>> secondTry;
+
+    /** All that a request is made from. The script is null with {@code --wrap}. */
+    private record Given(
+            Shell shell,
+            CommandLine<SbatchOptions> line,
+            @Nullable String path,
+            @Nullable Script script,
+            List<String> warnings) {}
+
+    private Submission(
+            SbatchOptions options, JobRequest request, Function<CommandException, Optional<Submission>> secondTry) {
         this.options = options;
         this.request = request;
+        this.secondTry = secondTry;
     }
 
     /** Reads the script and all three sources of options; nothing if help was asked for and has been printed. */
     public static Optional<Submission> read(Shell shell) {
-        List<Bytes> rawArguments = shell.invocation().rawArguments();
         CommandLine<SbatchOptions> line =
                 SbatchTable.TABLE.parse(shell.invocation().arguments(), true);
         if (SbatchTable.TABLE.answered(shell, line)) {
@@ -48,39 +63,20 @@ public final class Submission {
                     "Script arguments not permitted with --wrap option", "Quote the whole command: --wrap='cmd arg'.");
         }
         String path = operands.isEmpty() ? null : operands.getFirst();
-        var options = new SbatchOptions(
-                shell, wrapped ? "wrap" : path == null ? "sbatch" : path.substring(path.lastIndexOf('/') + 1));
-        Script script;
-        if (wrapped) {
-            applyOverrides(options, line);
-            script = Script.wrapping(Values.raw(shell, requireNonNull(options.wrap)));
-        } else {
-            script = readScript(options, line, path);
-        }
-        if (path != null) {
-            options.job
-                    .batch()
-                    .command(Values.spaced(Values.absolute(shell, path), operands.subList(1, operands.size())));
-        }
-        Bytes arguments = Bytes.joinNul(
-                rawArguments.subList(rawArguments.size() - Math.max(0, operands.size() - 1), rawArguments.size()));
-        var payload = new Payload(
-                Bytes.ofRaw(script.raw()),
-                Exports.toScript(options.job, options.export, options.exportFile),
-                arguments);
-        return Optional.of(
-                new Submission(options, JobRequest.of(options.job, payload, options.tasks, options.throttle)));
+        var warnings = new ArrayList<String>();
+        Script script = wrapped ? null : readScript(shell, path, warnings);
+        return Optional.of(of(new Given(shell, line, path, script, warnings), !ignoresForeign(shell, line)));
     }
 
     /** Queues the job and shows its warnings. Should the answer be lost, the stub asks again and gets the same job. */
     public JobId send() {
         options.job.shell().terminal().resumable("", PATIENCE);
-        return request.send();
+        return ask(JobRequest::send);
     }
 
     /** Prints when and where the job would start, and returns the exit status. */
     public int estimate() {
-        return request.estimate();
+        return ask(JobRequest::estimate);
     }
 
     /** For a caller that asks the cluster itself. */
@@ -92,31 +88,87 @@ public final class Submission {
         return options.testOnly;
     }
 
-    private static Script readScript(SbatchOptions options, CommandLine<SbatchOptions> line, @Nullable String path) {
-        Shell shell = options.job.shell();
+    private <T> T ask(Function<JobRequest, T> question) {
+        try {
+            return question.apply(request);
+        } catch (CommandException e) {
+            return secondTry.apply(e).orElseThrow(() -> e).ask(question);
+        }
+    }
+
+    private static Script readScript(Shell shell, @Nullable String path, List<String> warnings) {
         Script script = Script.read(
                 shell,
                 path,
-                options.job.warnings(),
+                warnings,
                 cause -> shell.error(
                         "Unable to open file " + Texts.printable(requireNonNullElse(path, "stdin")), cause + "."));
         script.requireInterpreter(shell);
+        return script;
+    }
+
+    /** A script with both kinds of line often has its {@code #PBS} lines for another site, so they must not stop it. */
+    private static Submission of(Given given, boolean mayReadPbs) {
+        Shell shell = given.shell();
+        String path = given.path();
+        Script script = given.script();
+        var options = new SbatchOptions(
+                shell, script == null ? "wrap" : path == null ? "sbatch" : path.substring(path.lastIndexOf('/') + 1));
+        options.job.warnings().addAll(given.warnings());
+        if (script == null) {
+            applyOverrides(options, given.line());
+            Script wrapping = Script.wrapping(Values.raw(shell, requireNonNull(options.wrap)));
+            return new Submission(options, request(given, options, wrapping), _ -> Optional.empty());
+        }
         var directives = new Directives(shell, options);
         directives.apply(script);
         if (options.wrap != null) {
             throw shell.error("--wrap cannot be used in a script", "Write the command below the directives.");
         }
-        if (!options.ignoreForeign && !ignoresForeign(shell, line)) {
-            PbsLines.read(script, options.job).ifPresent(options::take);
-        }
-        applyOverrides(options, line);
-        if (directives.foreignLine() > 0 && !options.ignoreForeign) {
+        boolean readsForeign = mayReadPbs && !options.ignoreForeign;
+        if (readsForeign && directives.foreignLine() > 0) {
             options.job
                     .warnings()
                     .add("Line %d: #BSUB lines are ignored. Say the same with #SBATCH."
                             .formatted(directives.foreignLine()));
         }
-        return script;
+        boolean readsPbs = readsForeign && PbsLines.mayBeIn(script);
+        Function<CommandException, Optional<Submission>> secondTry = fault ->
+                readsPbs && directives.foundAny() ? Optional.of(withoutPbs(given, fault)) : Optional.empty();
+        try {
+            if (readsPbs) {
+                PbsLines.read(script, options.job).ifPresent(options::take);
+            }
+            applyOverrides(options, given.line());
+            return new Submission(options, request(given, options, script), secondTry);
+        } catch (CommandException e) {
+            return secondTry.apply(e).orElseThrow(() -> e);
+        }
+    }
+
+    private static Submission withoutPbs(Given given, CommandException fault) {
+        var warnings = new ArrayList<>(given.warnings());
+        warnings.add("The #PBS lines are ignored, because the job is refused with them: "
+                + String.valueOf(fault.getMessage()).replaceAll("(?m)^sbatch: (error: )?", "").replace("\n", "; "));
+        return of(new Given(given.shell(), given.line(), given.path(), given.script(), warnings), false);
+    }
+
+    private static JobRequest request(Given given, SbatchOptions options, Script script) {
+        List<String> operands = given.line().operands();
+        if (given.path() != null) {
+            options.job
+                    .batch()
+                    .command(Values.spaced(
+                            Values.absolute(given.shell(), given.path()), operands.subList(1, operands.size())));
+        }
+        List<Bytes> rawArguments = given.shell().invocation().rawArguments();
+        Bytes arguments = Bytes.joinNul(
+                rawArguments.subList(rawArguments.size() - Math.max(0, operands.size() - 1), rawArguments.size()));
+        var payload = new Payload(
+                Bytes.ofRaw(script.raw()),
+                Exports.toScript(options.job, options.export, options.exportFile),
+                arguments);
+        return JobRequest.of(options.job, payload, options.tasks, options.throttle);
     }
 
     private static boolean ignoresForeign(Shell shell, CommandLine<SbatchOptions> line) {

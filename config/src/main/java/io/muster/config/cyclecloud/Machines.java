@@ -141,6 +141,8 @@ final class Machines {
                         given,
                         "Muster needs glibc 2.34, and %s is older. The machines get Ubuntu 24.04, unless you name another under azure.image."
                                 .formatted(image));
+            } else if (!own && given.is("(?s).*(windows|cycle\\.image\\.win).*")) {
+                role.skip(given, "Muster runs only on Linux, so the machines get Ubuntu 24.04.");
             } else if (own || image.matches("[\\w.-]+(:[\\w.-]+){3}")) {
                 azure.put("image", image, given.place());
             } else {

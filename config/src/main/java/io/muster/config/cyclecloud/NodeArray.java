@@ -1,4 +1,6 @@
 package io.muster.config.cyclecloud;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import io.muster.config.importing.MachineType;
 import io.muster.config.importing.Tree;
@@ -16,6 +18,7 @@ final class NodeArray {
 
     private static final int WITHOUT_LIMIT = 100;
     private static final int USUAL_SCALE_SET = 40;
+    private static final Pattern VCPUS_IN_NAME = Pattern.compile("(?i)Standard_[a-z]++([1-9]\\d{0,3}+)");
 
     /** What the cluster as a whole says to its arrays. */
     record Context(Flavour flavour, Role cluster, String region, String subnet) {}
@@ -124,16 +127,21 @@ final class NodeArray {
 
     /** The vCPUs of its largest size, by which a limit on cores holds whichever sizes are rented. */
     private int largest() {
-        if (shapes.size() < types.size()) {
-            throw new BadInputException(
-                    "Muster does not know how many vCPUs %s has. Check the size's name, or give a count of nodes in place of cores."
-                            .formatted(types.stream()
-                                    .filter(type ->
-                                            MachineType.find("azure", type).isEmpty())
-                                    .findFirst()
-                                    .orElseThrow()));
-        }
-        return shapes.stream().mapToInt(MachineType::cpus).max().orElseThrow();
+        return types.stream().mapToInt(this::vcpus).max().orElseThrow();
+    }
+
+    private int vcpus(String type) {
+        return MachineType.find("azure", type).map(MachineType::cpus).orElseGet(() -> {
+            Matcher named = VCPUS_IN_NAME.matcher(type);
+            if (!named.lookingAt()) {
+                throw new BadInputException(
+                        "Muster does not know how many vCPUs %s has. Check the size's name, or give a count of nodes in place of cores."
+                                .formatted(type));
+            }
+            warn("Muster does not know the size %s, and counts it as %s vCPUs, by its name. Check the spelling."
+                    .formatted(type, named.group(1)));
+            return Integer.parseInt(named.group(1));
+        });
     }
 
     private boolean hasInfiniband() {

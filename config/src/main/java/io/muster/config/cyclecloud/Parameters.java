@@ -156,10 +156,20 @@ final class Parameters implements Expression.Scope {
                         type(block),
                         defaultOf(block).text(),
                         isRequired(block),
-                        formValue(block, "Config.Entries").items().stream()
-                                .map(entry -> (entry instanceof Datum.Fields ? entry.field("Value") : entry).text())
-                                .toList(),
+                        choices(block),
                         prose(block, TemplateReader.HEADING)))
+                .toList();
+    }
+
+    /** Written as one list, or as a section for each. What is chosen is an entry's Value, or else its Name. */
+    private List<String> choices(Block block) {
+        Stream<Datum> sections = block.all("config.entries").stream()
+                .map(entry -> Datum.of(Map.of("Value", formValue(entry, "Value"), "Name", formValue(entry, "Name"))));
+        return Stream.concat(formValue(block, "Config.Entries").items().stream(), sections)
+                .map(entry -> entry instanceof Datum.Fields
+                        ? entry.field(entry.field("Value").isDefined() ? "Value" : "Name")
+                        : entry)
+                .map(Datum::text)
                 .toList();
     }
 

@@ -34,6 +34,7 @@ final class TemplateReader {
     private int next;
     private @Nullable Block cluster;
     private @Nullable Block node;
+    private @Nullable Block parameter;
     private @Nullable Block current;
     private String prefix = "";
     private String heading = "";
@@ -160,6 +161,12 @@ final class TemplateReader {
     }
 
     private void open(String kind, String name, Place place) {
+        // Each such section is one more item of the list that it names.
+        if (kind.equals("list") && parameter != null) {
+            current = parameter.member(name.toLowerCase(Locale.ROOT), String.valueOf(place.line()), place);
+            return;
+        }
+        parameter = null;
         switch (kind) {
             case "cluster" -> {
                 current = file.member(kind, name, place);
@@ -180,6 +187,7 @@ final class TemplateReader {
             case "parameters" -> heading = name;
             case "parameter" -> {
                 current = requireNonNullElse(cluster, file).member(kind, name, place);
+                parameter = current;
                 add(HEADING, Attribute.Form.BLOCK, heading, place);
             }
             default -> {

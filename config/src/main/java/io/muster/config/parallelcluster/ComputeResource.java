@@ -1,4 +1,5 @@
 package io.muster.config.parallelcluster;
+import java.math.BigDecimal;
 
 import io.muster.config.importing.MachineType;
 import io.muster.config.importing.Tree;
@@ -144,7 +145,7 @@ final class ComputeResource {
             group.put("markets", List.of("spot"), type.place());
             Setting price = resource.get("SpotPrice");
             if (price.peek().map(Double::valueOf).orElse(0.0) > 0) {
-                price.copyTo(ec2, "maxSpotPrice");
+                price.text().ifPresent(text -> ec2.put("maxSpotPrice", new BigDecimal(text).toPlainString(), price.place()));
             }
             return;
         }

@@ -1,4 +1,6 @@
 package io.muster.config.parallelcluster;
+import java.util.stream.Stream;
+import java.util.Map;
 
 import io.muster.config.importing.Tree;
 import io.muster.config.slurm.SlurmSettings;
@@ -16,14 +18,17 @@ final class CustomSettings {
 
     private CustomSettings() {}
 
-    /** They may name nodes and partitions, so these come first. */
-    static void ofCluster(Setting lines, Verdicts verdicts) {
+    /** They may name nodes, partitions and the node sets that ParallelCluster declares, so these come first. */
+    static void ofCluster(Setting lines, Map<String, String> nodeSets, Verdicts verdicts) {
         if (lines.isGiven()) {
-            SlurmSettings.cluster(
-                    verdicts.conversion(),
-                    lines.items().stream()
-                            .map(line -> line(line, declares(line) ? "" : CLUSTERS_OWN, verdicts))
-                            .toList());
+            Stream<List<io.muster.config.slurm.Setting>> sets = nodeSets.entrySet().stream()
+                    .filter(set -> verdicts.conversion().source().text().contains(set.getKey()))
+                    .map(set -> List.of(
+                            new io.muster.config.slurm.Setting("NodeSet", set.getKey(), lines.place()),
+                            new io.muster.config.slurm.Setting("Nodes", set.getValue(), lines.place())));
+            Stream<List<io.muster.config.slurm.Setting>> own =
+                    lines.items().stream().map(line -> line(line, declares(line) ? "" : CLUSTERS_OWN, verdicts));
+            SlurmSettings.cluster(verdicts.conversion(), Stream.concat(sets, own).toList());
         }
     }
 

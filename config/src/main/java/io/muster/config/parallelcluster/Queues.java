@@ -1,4 +1,6 @@
 package io.muster.config.parallelcluster;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 import io.muster.config.importing.MachineType;
 import io.muster.config.importing.Tree;
@@ -17,6 +19,7 @@ final class Queues {
     private final Tree cluster;
     private final Optional<MachineType> head;
     private final Tree healthCheck;
+    private final Map<String, String> nodeSets = new LinkedHashMap<>();
 
     Queues(Setting file, Machines machines, Verdicts verdicts) {
         this.file = file;
@@ -48,7 +51,7 @@ final class Queues {
         if (!healthCheck.toMap().isEmpty()) {
             cluster.section("gpuHealth").put("parallelCluster", healthCheck);
         }
-        CustomSettings.ofCluster(scheduling.get("SlurmSettings.CustomSlurmSettings"), verdicts);
+        CustomSettings.ofCluster(scheduling.get("SlurmSettings.CustomSlurmSettings"), nodeSets, verdicts);
     }
 
     private void queue(Setting queue) {
@@ -71,6 +74,7 @@ final class Queues {
                             .section(String.join(",", hosts))
                             .put("enabled", own));
         }
+        nodeSets.put(name + "_nodes", String.join(",", nodes));
         Tree partition = cluster.entry("partitions", queue.place());
         partition.put("name", name);
         partition.put("nodes", nodes);

@@ -117,7 +117,7 @@ final class Schema {
             .with("MaxCount", number(1, 100_000))
             .with(
                     "SpotPrice",
-                    matching("\\d{1,6}(\\.\\d{1,6})?", "US dollars an hour, like 0.45")
+                    matching("\\d{1,6}(\\.\\d{0,6})?|\\.\\d{1,6}", "US dollars an hour, like 0.45")
                             .because("It applies only above 0, in a queue of CapacityType SPOT."))
             .with(
                     "SchedulableMemory",

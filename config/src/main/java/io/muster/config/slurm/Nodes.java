@@ -34,7 +34,11 @@ final class Nodes {
     Nodes(Conversion conversion) {
         this.conversion = conversion;
         for (Tree entry : SlurmSettings.entries(conversion, "nodes")) {
-            entry.get("names").ifPresent(names -> present.addAll(HostList.expand(names.toString())));
+            try {
+                entry.get("names").ifPresent(names -> present.addAll(hosts.expand(names.toString())));
+            } catch (BadInputException _) {
+                // The format that made these names says what is wrong with them.
+            }
         }
     }
 

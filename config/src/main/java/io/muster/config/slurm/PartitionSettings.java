@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** Carries over a partition's settings, apart from its name, its nodes and whether it is the default. */
 final class PartitionSettings {
     private static final int HIGHEST = 65_533;
-    private static final Pattern WEIGHT = Pattern.compile("(\\d{1,9}(?:\\.\\d{0,12})?|\\.\\d{1,12})([kmgtp]?)");
+    private static final Pattern WEIGHT = Pattern.compile("((?:\\d{1,9}(?:\\.\\d{0,20})?|\\.\\d{1,20})(?:e-?0?\\d)?)([kmgtp]?)");
 
     private PartitionSettings() {}
 
@@ -34,6 +34,7 @@ final class PartitionSettings {
                         .forEach(key -> partition.put(key, given.number(setting, 0, HIGHEST), setting.place())));
         given.carry("PriorityTier", partition, "tier", setting -> given.number(setting, 0, HIGHEST));
         given.carry("PriorityJobFactor", partition, "priorityFactor", setting -> given.number(setting, 0, HIGHEST));
+        given.agree("PreemptMode", "cluster");
         given.carry("PreemptMode", partition, "preemptMode", setting -> ClusterSettings.preemptMode(given, setting));
         given.carry("GraceTime", partition, "graceTime", setting -> given.seconds(setting, 0, ClusterSettings.YEAR));
         ClusterSettings.defaultMemory(given, partition);

@@ -1,4 +1,5 @@
 package io.muster.config.slurm;
+import java.util.ArrayList;
 
 import io.muster.config.importing.Conversion;
 import io.muster.config.importing.Place;
@@ -156,13 +157,21 @@ public final class SlurmSettings {
 
     private void eachWithDefaults(String kind, BiConsumer<Setting, Settings> reader) {
         Map<String, Setting> defaults = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        var unused = new ArrayList<Setting>();
         each(kind, (name, given) -> {
             if (name.is("default") && defaults.size() < 100) {
+                unused.add(name);
                 given.takeAll().forEach(setting -> defaults.put(setting.key(), setting));
             } else {
+                unused.clear();
                 reader.accept(name, given.withDefaults(defaults));
             }
         });
+        unused.forEach(name -> general.skip(
+                name,
+                name.value(),
+                "This name only sets defaults for the %s lines below it, and there is none. Choose another name."
+                        .formatted(kind)));
     }
 
     /** A line that was broken in two leaves a node's or a partition's settings on their own. */

@@ -247,6 +247,30 @@ class CycleCloudImporterTest {
     }
 
     @Test
+    void choicesMayBeSectionsAndASizeMayBeNewerThanMuster() {
+        var source = new Source("new.txt", """
+                [cluster New]
+                [[nodearray gpu]]
+                Region = westeurope
+                MachineType = Standard_NC144ds_xl_Next_v9
+                MaxCoreCount = 300
+                ImageName = MicrosoftWindowsServer:WindowsServer:2022:latest
+                [parameter Policy]
+                [[list Config.Entries]]
+                Name = Terminate
+                Label = Delete it
+                [[list Config.Entries]]
+                Name = Deallocate
+                """);
+        var options = new ImportOptions("", "", Map.of(), "");
+        Outcome result = Outcome.of(source, options);
+
+        assertThat(result.at("nodes.0.names")).isEqualTo("gpu-[1-2]");
+        assertThat(result.settings(NOT_CARRIED)).containsExactly("6 ImageName");
+        assertThat(Importers.parameters(source, options).getFirst().choices()).containsExactly("Terminate", "Deallocate");
+    }
+
+    @Test
     void aPbsTemplateHasOneQueueOfAllArraysAndCountsVcpus() {
         Outcome result = convert(
                 LAB.replace("cyclecloud/slurm", "cyclecloud/pbspro")

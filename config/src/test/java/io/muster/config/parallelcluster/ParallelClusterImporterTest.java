@@ -99,6 +99,7 @@ class ParallelClusterImporterTest {
                       - MaxArraySize: 2001
                       - JobCompType: jobcomp/filetxt
                       - {Nodes: "work-dy-t4-[1-2]", PartitionName: debug}
+                      - {Nodes: work_nodes, PartitionName: long}
                 """);
 
         assertThat(imported.soundYaml()).contains("tmpDisk: 2048M", "maxArraySize: 2001", "exclusive: true");
@@ -107,8 +108,16 @@ class ParallelClusterImporterTest {
                         Partition::name,
                         each -> each.nodes().size(),
                         each -> each.maxTime().toString())
-                .containsExactly(tuple("work", 10, "04:00:00"), tuple("debug", 2, "UNLIMITED"));
+                .containsExactly(tuple("work", 10, "04:00:00"), tuple("debug", 2, "UNLIMITED"), tuple("long", 10, "UNLIMITED"));
         assertThat(imported.findings()).extracting(Finding::setting).containsExactly("JobCompType");
+    }
+
+    @Test
+    void aNameThatIsNoHostListIsReportedBesideCustomSettings() {
+        Imported imported = convert(SMALL.replace("Name: work", "Name: 'w[k'")
+                + "  SlurmSettings: {CustomSlurmSettings: [{KillWait: soon}]}\n");
+
+        assertThat(imported.errors()).extracting(Finding::setting).contains("KillWait", "Scheduling.SlurmQueues[w[k].Name");
     }
 
     @Test

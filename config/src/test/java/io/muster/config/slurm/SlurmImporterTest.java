@@ -50,6 +50,12 @@ class SlurmImporterTest {
         assertThat(result.settings(NOT_CARRIED)).isEmpty();
     }
 
+    @Test
+    void aDefaultLineThatNothingFollowsIsListed() throws IOException {
+        assertThat(convert("NodeName=a\nPartitionName=default Nodes=ALL MaxTime=60").settings(NOT_CARRIED))
+                .containsExactly("2 PartitionName=default");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             KillWait=90 | jobs.killWait | 90s
@@ -67,6 +73,8 @@ class SlurmImporterTest {
             PriorityDecayHalfLife=14-0 | policy.usageHalfLife | 14d
             PreemptType=preempt/partition_prio PreemptMode=SUSPEND,GANG | policy.preemption | {by: partition, mode: suspend}
             PartitionName=long QOS=Week | policy.qos | [{name: week}]
+            PartitionName=p PreemptMode=CLUSTER | partitions.2.preemptMode | absent
+            PartitionName=p TRESBillingWeights=CPU=1e-3 | partitions.2.billingWeights.cpu | "0.001"
             PriorityFlags=MAX_TRES | partitions.0.billingWeights.largestOnly | true
             PartitionName=empty Nodes= Default=YES | partitions.2 | {name: empty, nodes: [], default: true, state: up, maxTime: 2-00:00:00}
             NodeName=localhost Gres=gpu:2 | nodes.2.gpus | {type: gpu, count: 2, simulated: true}
