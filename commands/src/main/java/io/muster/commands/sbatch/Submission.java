@@ -133,8 +133,8 @@ public final class Submission {
                             .formatted(directives.foreignLine()));
         }
         boolean readsPbs = readsForeign && PbsLines.mayBeIn(script);
-        Function<CommandException, Optional<Submission>> secondTry = fault ->
-                readsPbs && directives.foundAny() ? Optional.of(withoutPbs(given, fault)) : Optional.empty();
+        Function<CommandException, Optional<Submission>> secondTry =
+                fault -> readsPbs && directives.foundAny() ? Optional.of(withoutPbs(given, fault)) : Optional.empty();
         try {
             if (readsPbs) {
                 PbsLines.read(script, options.job).ifPresent(options::take);
@@ -149,7 +149,9 @@ public final class Submission {
     private static Submission withoutPbs(Given given, CommandException fault) {
         var warnings = new ArrayList<>(given.warnings());
         warnings.add("The #PBS lines are ignored, because the job is refused with them: "
-                + String.valueOf(fault.getMessage()).replaceAll("(?m)^sbatch: (error: )?", "").replace("\n", "; "));
+                + String.valueOf(fault.getMessage())
+                        .replaceAll("(?m)^sbatch: (error: )?", "")
+                        .replace("\n", "; "));
         return of(new Given(given.shell(), given.line(), given.path(), given.script(), warnings), false);
     }
 

@@ -1,6 +1,4 @@
 package io.muster.config.cyclecloud;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 import io.muster.config.importing.MachineType;
 import io.muster.config.importing.Tree;
@@ -10,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An array that runs jobs. It becomes one elastic group, or one for each scale set if it has InfiniBand. */

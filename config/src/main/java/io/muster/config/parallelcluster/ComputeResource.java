@@ -1,8 +1,8 @@
 package io.muster.config.parallelcluster;
-import java.math.BigDecimal;
 
 import io.muster.config.importing.MachineType;
 import io.muster.config.importing.Tree;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -145,7 +145,9 @@ final class ComputeResource {
             group.put("markets", List.of("spot"), type.place());
             Setting price = resource.get("SpotPrice");
             if (price.peek().map(Double::valueOf).orElse(0.0) > 0) {
-                price.text().ifPresent(text -> ec2.put("maxSpotPrice", new BigDecimal(text).toPlainString(), price.place()));
+                price.text()
+                        .ifPresent(
+                                text -> ec2.put("maxSpotPrice", new BigDecimal(text).toPlainString(), price.place()));
             }
             return;
         }

@@ -1,12 +1,12 @@
 package io.muster.config.parallelcluster;
-import java.util.stream.Stream;
-import java.util.Map;
 
 import io.muster.config.importing.Tree;
 import io.muster.config.slurm.SlurmSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code CustomSlurmSettings}, which mean what they would in {@code slurm.conf}. */
 final class CustomSettings {
@@ -28,7 +28,8 @@ final class CustomSettings {
                             new io.muster.config.slurm.Setting("Nodes", set.getValue(), lines.place())));
             Stream<List<io.muster.config.slurm.Setting>> own =
                     lines.items().stream().map(line -> line(line, declares(line) ? "" : CLUSTERS_OWN, verdicts));
-            SlurmSettings.cluster(verdicts.conversion(), Stream.concat(sets, own).toList());
+            SlurmSettings.cluster(
+                    verdicts.conversion(), Stream.concat(sets, own).toList());
         }
     }
 

@@ -1,17 +1,20 @@
 package io.muster.config.parallelcluster;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 import io.muster.config.importing.MachineType;
 import io.muster.config.importing.Tree;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** {@code Scheduling}: each queue becomes a partition. */
 final class Queues {
     /** Ten times what ParallelCluster allows. */
     private static final int MOST_RESOURCES = 500;
+
+    private static final int MOST_NODES = 100_000;
 
     private final Setting file;
     private final Machines machines;
@@ -37,14 +40,22 @@ final class Queues {
             verdicts.error(Reading.CHECK, scheduling, "There is no queue. Add one under SlurmQueues.");
         }
         checkNames(queues);
-        if (queues.stream()
-                        .mapToInt(queue -> queue.get("ComputeResources").items().size())
-                        .sum()
-                > MOST_RESOURCES) {
+        List<Setting> resources = queues.stream()
+                .flatMap(queue -> queue.get("ComputeResources").items().stream())
+                .toList();
+        long nodes = resources.stream()
+                .mapToLong(each -> Stream.of("MinCount", "MaxCount")
+                        .flatMap(key -> each.get(key).peek().stream())
+                        .mapToLong(Long::parseLong)
+                        .max()
+                        .orElse(0))
+                .sum();
+        if (resources.size() > MOST_RESOURCES || nodes > MOST_NODES) {
             verdicts.error(
                     Reading.CHECK,
                     scheduling,
-                    "There are over %d compute resources. Declare fewer.".formatted(MOST_RESOURCES));
+                    "There are over %d compute resources, or over %d nodes in all. Declare fewer."
+                            .formatted(MOST_RESOURCES, MOST_NODES));
             return;
         }
         queues.forEach(this::queue);

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 /** Carries over a partition's settings, apart from its name, its nodes and whether it is the default. */
 final class PartitionSettings {
     private static final int HIGHEST = 65_533;
-    private static final Pattern WEIGHT = Pattern.compile("((?:\\d{1,9}(?:\\.\\d{0,20})?|\\.\\d{1,20})(?:e-?0?\\d)?)([kmgtp]?)");
+    private static final Pattern WEIGHT =
+            Pattern.compile("((?:\\d{1,9}(?:\\.\\d{0,20})?|\\.\\d{1,20})(?:e-?0?\\d)?)([kmgtp]?)");
 
     private PartitionSettings() {}
 

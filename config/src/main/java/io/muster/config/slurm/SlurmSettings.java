@@ -1,11 +1,11 @@
 package io.muster.config.slurm;
-import java.util.ArrayList;
 
 import io.muster.config.importing.Conversion;
 import io.muster.config.importing.Place;
 import io.muster.config.importing.Tree;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.HostList;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -267,7 +267,8 @@ class CycleCloudImporterTest {
 
         assertThat(result.at("nodes.0.names")).isEqualTo("gpu-[1-2]");
         assertThat(result.settings(NOT_CARRIED)).containsExactly("6 ImageName");
-        assertThat(Importers.parameters(source, options).getFirst().choices()).containsExactly("Terminate", "Deallocate");
+        assertThat(Importers.parameters(source, options).getFirst().choices())
+                .containsExactly("Terminate", "Deallocate");
     }
 
     @Test

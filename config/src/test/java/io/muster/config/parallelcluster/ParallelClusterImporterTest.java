@@ -108,8 +108,19 @@ class ParallelClusterImporterTest {
                         Partition::name,
                         each -> each.nodes().size(),
                         each -> each.maxTime().toString())
-                .containsExactly(tuple("work", 10, "04:00:00"), tuple("debug", 2, "UNLIMITED"), tuple("long", 10, "UNLIMITED"));
+                .containsExactly(
+                        tuple("work", 10, "04:00:00"), tuple("debug", 2, "UNLIMITED"), tuple("long", 10, "UNLIMITED"));
         assertThat(imported.findings()).extracting(Finding::setting).containsExactly("JobCompType");
+    }
+
+    @Test
+    void tooManyNodesInAllAreRefusedBeforeAnyIsNamed() {
+        Imported imported = convert(SMALL + """
+                        - {Name: a, InstanceType: c5.large, MaxCount: 60000}
+                        - {Name: b, InstanceType: c5.large, MaxCount: 60000}
+                """);
+
+        assertThat(imported.errors()).extracting(Finding::setting).containsExactly("Scheduling");
     }
 
     @Test
@@ -117,7 +128,9 @@ class ParallelClusterImporterTest {
         Imported imported = convert(SMALL.replace("Name: work", "Name: 'w[k'")
                 + "  SlurmSettings: {CustomSlurmSettings: [{KillWait: soon}]}\n");
 
-        assertThat(imported.errors()).extracting(Finding::setting).contains("KillWait", "Scheduling.SlurmQueues[w[k].Name");
+        assertThat(imported.errors())
+                .extracting(Finding::setting)
+                .contains("KillWait", "Scheduling.SlurmQueues[w[k].Name");
     }
 
     @Test

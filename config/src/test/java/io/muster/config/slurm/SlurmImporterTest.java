@@ -52,7 +52,8 @@ class SlurmImporterTest {
 
     @Test
     void aDefaultLineThatNothingFollowsIsListed() throws IOException {
-        assertThat(convert("NodeName=a\nPartitionName=default Nodes=ALL MaxTime=60").settings(NOT_CARRIED))
+        assertThat(convert("NodeName=a\nPartitionName=default Nodes=ALL MaxTime=60")
+                        .settings(NOT_CARRIED))
                 .containsExactly("2 PartitionName=default");
     }
 
