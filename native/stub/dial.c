@@ -95,9 +95,19 @@ static void check_server(int connection) {
     }
 }
 
+/* Where the store is shared the agent serves every command, and a leader on this host stands in while that is away. */
+static bool connect_to_spare(int connection) {
+    char path[PATH_MAX + sizeof "/run/muster.sock.spare"];
+    int cause = errno;
+    (void)snprintf(path, sizeof path, "%s.spare", socket_path());
+    bool connected = !served_by_agent() && connect_to(connection, path) == 0;
+    errno = cause;
+    return connected;
+}
+
 int dial(void) {
     int connection = new_socket();
-    if (connect_to(connection, socket_path()) < 0) {
+    if (connect_to(connection, socket_path()) < 0 && !connect_to_spare(connection)) {
         close_keeping_errno(connection);
         return -1;
     }

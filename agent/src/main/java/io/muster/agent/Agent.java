@@ -17,6 +17,7 @@ import io.muster.core.upkeep.Exam;
 import io.muster.core.user.UserDirectory;
 import io.muster.protocol.HostService;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -66,7 +68,12 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
         lastWord = new LastWord(spool);
         this.spool = spool;
         examiner = new Examiner(options, confinement, users);
-        controller = new ControllerChannel(options.controller(), options.credentials(), timer);
+        controller = new ControllerChannel(
+                options.controller(),
+                options.credentials(),
+                timer,
+                KnownControllers.in(spool.folder()),
+                known -> known.keepIn(spool.folder()));
         steps = StepService.start(
                 options.listen(),
                 options.endpoint().host(),
@@ -121,6 +128,11 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
         return new ForwardedCluster(controller, lastWord::get);
     }
 
+    /** Where the leader serves agents, or last did. */
+    public InetSocketAddress leader() {
+        return controller.leader();
+    }
+
     /** As the controller last told them. */
     public Optional<Settings> settings() {
         return lastWord.get().map(Cluster.About::settings);
@@ -153,6 +165,7 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
             Optional.ofNullable(duties.exam())
                     .ifPresent(exam -> Thread.ofPlatform().daemon().start(() -> sit(exam, duties.nodes())));
             lastWord.set(duties.about());
+            controller.learn(Objects.requireNonNullElse(duties.controllers(), List.of()));
             assign(duties.nodes());
         };
         new HostLink(controller, presence, assigned, this::dismiss).dial();

@@ -25,6 +25,7 @@ final class ControllerLink {
     private final Grounds grounds;
     private final Rebooter rebooter;
     private @Nullable Call current;
+    private boolean opened;
     private volatile boolean closed;
 
     ControllerLink(String name, ControllerChannel controller, NodeAgent node, Grounds grounds, Rebooter rebooter) {
@@ -37,8 +38,9 @@ final class ControllerLink {
 
     /** Dials, unless that has been done. Like {@link #close}, it is for the timer's thread. */
     void open() {
-        if (current == null) {
-            dial();
+        if (!opened) {
+            opened = true;
+            controller.whenConnected(this::dial);
         }
     }
 
@@ -60,10 +62,10 @@ final class ControllerLink {
         }
     }
 
-    /** One stream, from waiting for a connection to its end. */
+    /** One stream, from its start to its end. */
     private final class Call extends ClientCall.Listener<Order> {
         private final ClientCall<Notice, Order> call =
-                controller.channel().newCall(AgentService.ATTACH, CallOptions.DEFAULT.withWaitForReady());
+                controller.channel().newCall(AgentService.ATTACH, CallOptions.DEFAULT);
         private final AtomicBoolean waiting = new AtomicBoolean(true);
 
         void start() {
@@ -96,7 +98,7 @@ final class ControllerLink {
         public void onClose(Status status, Metadata trailers) {
             waiting.set(false);
             node.disconnected();
-            if (closed || controller.channel().isShutdown()) {
+            if (closed || controller.isClosed()) {
                 return;
             }
             boolean absent = ControllerChannel.isAbsence(status);
@@ -105,7 +107,7 @@ final class ControllerLink {
             } else {
                 LOG.warn("The controller turned {} down: {}", name, status);
             }
-            controller.after(absent ? RETRY : RETRY_REFUSED, ControllerLink.this::dial);
+            controller.after(absent ? RETRY : RETRY_REFUSED, () -> controller.whenConnected(ControllerLink.this::dial));
         }
     }
 }

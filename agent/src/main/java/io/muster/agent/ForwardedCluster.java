@@ -15,6 +15,7 @@ import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
 import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobFilter;
@@ -55,6 +56,7 @@ import io.muster.core.user.Way;
 import io.muster.core.value.BadInputException;
 import io.muster.protocol.ClusterService;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,6 +79,7 @@ final class ForwardedCluster implements Cluster {
     private static final Duration PAUSE_AFTER_BREAK = Duration.ofMillis(50);
 
     private static final int MOST_TRIES = 10;
+    private static final SecureRandom TICKETS = new SecureRandom();
 
     private static final ThreadLocal<Identity> USER = new ThreadLocal<>();
 
@@ -89,7 +92,10 @@ final class ForwardedCluster implements Cluster {
         this.controller = controller;
     }
 
-    /** The controller makes one job of a submission with a request id, however often it comes. */
+    /**
+     * The controller makes one job of a submission with a request id, however often it comes. One with a shared store
+     * does likewise for any request with a ticket.
+     */
     @Override
     public Reply request(Caller caller, Request request) {
         var asked = new ClusterService.Asked(caller, request);
@@ -97,7 +103,12 @@ final class ForwardedCluster implements Cluster {
             return ask(ClusterService.REQUEST, asked).getFirst();
         }
         var replies = new ArrayList<Reply>();
-        call(ClusterService.REQUEST, asked, replies::addAll, () -> false);
+        boolean leased = controller.isLeased();
+        call(
+                ClusterService.REQUEST,
+                leased ? new ClusterService.Asked(caller, request, TICKETS.nextLong()) : asked,
+                replies::addAll,
+                () -> leased);
         return replies.getFirst();
     }
 
@@ -178,8 +189,27 @@ final class ForwardedCluster implements Cluster {
 
     @Override
     public void history(HistoryQuery query, Consumer<List<JobView>> pages) {
-        var begun = new AtomicBoolean();
-        call(ClusterService.HISTORY, query, pages.andThen(_ -> begun.set(true)), () -> !begun.get());
+        page(ClusterService.HISTORY, query, pages);
+    }
+
+    @Override
+    public List<String> neighbours() {
+        return ask(ClusterService.NEIGHBOURS, NOTHING);
+    }
+
+    @Override
+    public void historyOf(String neighbour, HistoryQuery query, Consumer<List<JobView>> pages) {
+        page(ClusterService.HISTORY_OF, new ClusterService.HistoryOf(neighbour, query), pages);
+    }
+
+    @Override
+    public List<Step> stepsOf(String neighbour, List<Attempt> attempts) {
+        return ask(ClusterService.STEPS_OF, new ClusterService.StepsElsewhere(neighbour, attempts));
+    }
+
+    @Override
+    public List<ControllerView> controllers() {
+        return controller.isLeased() ? ask(ClusterService.CONTROLLERS, NOTHING) : Cluster.super.controllers();
     }
 
     @Override
@@ -273,6 +303,12 @@ final class ForwardedCluster implements Cluster {
     public Reply enter(Caller caller, JobId job) {
         return ask(ClusterService.ENTER, new ClusterService.AboutJob(caller, job))
                 .getFirst();
+    }
+
+    /** A call that is made again only if none of its answer has been handed over. */
+    private <Q, A> void page(MethodDescriptor<Q, List<A>> method, Q arguments, Consumer<List<A>> pages) {
+        var begun = new AtomicBoolean();
+        call(method, arguments, pages.andThen(_ -> begun.set(true)), () -> !begun.get());
     }
 
     private <Q, A> Optional<A> find(MethodDescriptor<Q, List<A>> method, Q arguments) {

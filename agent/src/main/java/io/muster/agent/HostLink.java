@@ -33,8 +33,12 @@ final class HostLink extends ClientCall.Listener<HostService.Duties> {
     }
 
     void dial() {
+        controller.whenConnected(this::call);
+    }
+
+    private void call() {
         ClientCall<HostService.Presence, HostService.Duties> call =
-                controller.channel().newCall(HostService.FOLLOW, CallOptions.DEFAULT.withWaitForReady());
+                controller.channel().newCall(HostService.FOLLOW, CallOptions.DEFAULT);
         call.start(this, new Metadata());
         call.request(Integer.MAX_VALUE);
         call.sendMessage(presence);
@@ -55,7 +59,7 @@ final class HostLink extends ClientCall.Listener<HostService.Duties> {
         if (status.getCode() == Status.Code.UNAUTHENTICATED) {
             removed.run();
         }
-        if (!controller.channel().isShutdown()) {
+        if (!controller.isClosed()) {
             controller.after(absent ? RETRY : RETRY_REFUSED, this::dial);
         }
     }

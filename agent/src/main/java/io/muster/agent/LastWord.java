@@ -34,6 +34,11 @@ final class LastWord {
 
     void set(Cluster.About news) {
         about = news;
+        replace(file, news);
+    }
+
+    /** In one step. If that fails, what is in memory serves until the agent stops. */
+    static void replace(Path file, Object news) {
         try {
             Path draft = Files.write(Files.createTempFile(file.getParent(), ".", null), Json.encode(news));
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

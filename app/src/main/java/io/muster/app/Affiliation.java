@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,10 +53,14 @@ record Affiliation(
         return InetSocketAddress.createUnresolved(controller, agentPort);
     }
 
-    JoinClient joinClient(Home home) throws IOException {
+    /** It asks whichever controller serves agents at that address by then. */
+    JoinClient joinClient(Home home, Supplier<InetSocketAddress> leader) throws IOException {
         Credentials own = home.hostCredentials();
-        return new JoinClient(
-                InetSocketAddress.createUnresolved(controller, joinPort), Files.readString(own.authority()), own);
+        Supplier<InetSocketAddress> door = () -> {
+            InetSocketAddress agents = leader.get();
+            return InetSocketAddress.createUnresolved(agents.getHostString(), agents.getPort() + joinPort - agentPort);
+        };
+        return new JoinClient(door, Files.readString(own.authority()), own);
     }
 
     /** Where peers reach this host. The network may be down when its agent starts. */

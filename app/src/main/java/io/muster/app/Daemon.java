@@ -49,7 +49,7 @@ enum Daemon {
 
     /** Those that run in a home. */
     static List<Daemon> of(Home home) {
-        return home.hasJoined() ? List.of(AGENT) : List.of(values());
+        return home.hasJoined() && !home.isStandby() ? List.of(AGENT) : List.of(values());
     }
 
     String title() {

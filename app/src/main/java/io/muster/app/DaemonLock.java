@@ -27,7 +27,9 @@ record DaemonLock(Path file) {
         FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE);
         if (channel.tryLock(CLAIM, 1, false) == null) {
             channel.close();
-            throw new LaunchException("Another process already holds " + file + ".");
+            throw new LaunchException(
+                    "Another process already holds %s. A home has one controller and one agent; for a second controller: muster token --standby"
+                            .formatted(file));
         }
         channel.write(
                 ByteBuffer.allocate(Long.BYTES)

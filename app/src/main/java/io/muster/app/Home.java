@@ -7,8 +7,10 @@ import io.muster.agent.Hardware;
 import io.muster.config.ClusterFile;
 import io.muster.config.Machine;
 import io.muster.core.api.Layout;
+import io.muster.core.node.NodeSpec;
 import io.muster.protocol.CertificateAuthority;
 import io.muster.protocol.Credentials;
+import io.muster.protocol.Json;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -26,9 +28,13 @@ record Home(Path folder) {
     static final String OPEN = "rwxr-xr-x";
     static final String PRIVATE = "rwx------";
     static final String READABLE = "rw-r--r--";
+    static final String SECRET = "rw-------";
 
     /** Relative, since the whole path may be too long for a socket. The stub knows it too. */
     static final Path SOCKET = Path.of("run", "muster.sock");
+
+    /** With a shared store the agent serves {@link #SOCKET}, and the stub comes here to the leader if that is away. */
+    static final Path SPARE_SOCKET = Path.of("run", "muster.sock.spare");
 
     /** Where the stub takes srun, salloc and sstat. */
     static final Path AGENT_SOCKET = Path.of("run", "agent.sock");
@@ -99,7 +105,7 @@ record Home(Path folder) {
     }
 
     /** What the daemons are running with, since {@link #config} may be edited meanwhile. */
-    private Path runningConfig() {
+    Path runningConfig() {
         return state().resolve("running.yaml");
     }
 
@@ -114,7 +120,25 @@ record Home(Path folder) {
 
     /** Whether it has a controller of its own, or has had one. */
     boolean hasStore() {
-        return Files.exists(store());
+        return Files.exists(store()) || Files.exists(new HomeStore(this).noteFile());
+    }
+
+    boolean isStandby() {
+        return hasJoined() && hasStore();
+    }
+
+    /** Only in a standby's home. */
+    Path firstMachineFile() {
+        return state().resolve("first-machine.json");
+    }
+
+    /** The machine of the controller that made the cluster. It has the local nodes, whichever controller leads. */
+    NodeSpec firstMachine() throws IOException {
+        return isStandby() ? Json.decode(Files.readAllBytes(firstMachineFile()), NodeSpec.class) : Hardware.detect();
+    }
+
+    Layout parse(String name, byte[] config) throws IOException {
+        return ClusterFile.parse(name, config, new Machine(firstMachine()));
     }
 
     Credentials hostCredentials() throws IOException {
@@ -153,7 +177,7 @@ record Home(Path folder) {
     /** SQLite would make it as the umask says, and gives its journal the same mode. */
     void createStore() throws IOException {
         if (Files.notExists(store(), LinkOption.NOFOLLOW_LINKS)) {
-            write(store(), "", "rw-------");
+            write(store(), "", SECRET);
         }
     }
 
@@ -216,8 +240,8 @@ record Home(Path folder) {
         return folder.toString();
     }
 
-    private static Layout layoutIn(Path file) throws IOException {
-        return layoutOf(file.toString(), contentOf(file));
+    private Layout layoutIn(Path file) throws IOException {
+        return parse(file.toString(), contentOf(file));
     }
 
     static byte[] contentOf(Path file) throws IOException {

@@ -1,9 +1,12 @@
 package io.muster.app;
 
 import io.muster.cloud.Providers;
+import io.muster.cloud.local.LocalProvider;
+import io.muster.controller.store.Store;
 import io.muster.core.cloud.Boot;
 import io.muster.core.cloud.Clouds;
 import io.muster.core.cloud.Group;
+import io.muster.core.cloud.Machine;
 import io.muster.core.cloud.Owner;
 import io.muster.core.cloud.Provider;
 import io.muster.core.cloud.Venue;
@@ -11,14 +14,40 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The clouds of the cluster in a home. */
 final class HomeClouds implements Clouds {
+    private static final Duration CLOCKS_DIFFER = Duration.ofDays(1);
+
     private final Home home;
+    private final Supplier<List<String>> otherHosts;
+    private final List<String> emulated;
 
     HomeClouds(Home home) {
+        this(home, List::of, List.of());
+    }
+
+    /** Of a controller that shares its store, and so inherits the machines that another has emulated. */
+    HomeClouds(Home home, Term term, Ports ports, Store store) {
+        this(
+                home,
+                () -> term.hostsOn(ports),
+                store.machines(Instant.now(), Instant.now().plus(CLOCKS_DIFFER)).stream()
+                        .filter(machine -> machine.emulated() && machine.live() && machine.instance() != null)
+                        .map(Machine::instanceId)
+                        .toList());
+    }
+
+    private HomeClouds(Home home, Supplier<List<String>> otherHosts, List<String> emulated) {
         this.home = home;
+        this.otherHosts = otherHosts;
+        this.emulated = emulated;
     }
 
     /** It is there once the cluster has used a cloud, whatever its configuration says by now. */
@@ -42,7 +71,11 @@ final class HomeClouds implements Clouds {
     @Override
     public Provider open(Venue venue, Owner owner) {
         try {
-            return Providers.open(venue, owner, Files.createDirectories(folder(home)));
+            Provider provider = Providers.open(venue, owner, Files.createDirectories(folder(home)));
+            if (provider instanceof LocalProvider local) {
+                local.adopt(emulated);
+            }
+            return provider;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -55,7 +88,14 @@ final class HomeClouds implements Clouds {
         }
         try {
             return new BootScript(
-                            HomePremises.hosts(home.runningLayout().joining()),
+                            Stream.concat(
+                                            HomePremises.hosts(new Standby(home)
+                                                            .own(home.runningLayout()
+                                                                    .joining()))
+                                                    .stream(),
+                                            otherHosts.get().stream())
+                                    .distinct()
+                                    .toList(),
                             Ports.storedIn(home).orElseThrow(),
                             Files.readString(home.hostCredentials().authority()))
                     .of(group, pass);

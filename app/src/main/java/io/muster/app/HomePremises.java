@@ -2,6 +2,7 @@ package io.muster.app;
 
 import io.muster.config.ClusterFile;
 import io.muster.config.ConfigException;
+import io.muster.controller.Leadership;
 import io.muster.controller.Premises;
 import io.muster.core.api.Difference;
 import io.muster.core.api.Layout;
@@ -32,9 +33,17 @@ final class HomePremises implements Premises {
     private final Ports ports;
     private final String pin;
     private final HeadLogins logins;
+    private final Leadership leadership;
+    private final Clouds clouds;
     private Bytes inForce;
 
     HomePremises(Home home, Ports ports, String pin, Bytes inForce) {
+        this(home, ports, pin, inForce, Leadership.SOLE, new HomeClouds(home));
+    }
+
+    HomePremises(Home home, Ports ports, String pin, Bytes inForce, Leadership leadership, Clouds clouds) {
+        this.leadership = leadership;
+        this.clouds = clouds;
         this.home = home;
         this.ports = ports;
         this.pin = pin;
@@ -54,7 +63,8 @@ final class HomePremises implements Premises {
     @Override
     public Layout parse(Request.Reconfigure.File file) {
         try {
-            Layout layout = Home.layoutOf(file.name(), file.content().toArray());
+            Layout layout = home.parse(file.name(), file.content().toArray());
+            new HomeStore(home).checkUnmoved(ClusterFile.store(file.content().toArray()));
             HomeAddress.check(layout.settings().portal());
             logins.check(layout.settings().logins());
             return layout;
@@ -85,7 +95,10 @@ final class HomePremises implements Premises {
         inForce = content;
         try {
             home.keepRunningConfig(content.toArray());
-            PidFiles.write(home, OptionalLong.of(ProcessHandle.current().pid()), layout.localNames());
+            PidFiles.write(
+                    home,
+                    OptionalLong.of(ProcessHandle.current().pid()),
+                    home.isStandby() ? List.of() : layout.localNames());
         } catch (IOException e) {
             LOG.warn("Cannot note the new configuration in {}", home, e);
         }
@@ -108,12 +121,18 @@ final class HomePremises implements Premises {
 
     @Override
     public Clouds clouds() {
-        return new HomeClouds(home);
+        return clouds;
+    }
+
+    @Override
+    public Leadership leadership() {
+        return leadership;
     }
 
     @Override
     public String portalAddress(Layout layout) {
-        return HomeAddress.url(layout.settings().portal(), layout.joining(), ports);
+        var standby = new Standby(home);
+        return HomeAddress.url(standby.own(layout.settings().portal()), standby.own(layout.joining()), ports);
     }
 
     @Override
@@ -123,7 +142,7 @@ final class HomePremises implements Premises {
 
     @Override
     public List<String> joinAddresses(Joining joining) {
-        return hosts(joining).stream()
+        return hosts(new Standby(home).own(joining)).stream()
                 .map(host -> host + ":" + ports.forJoining())
                 .toList();
     }

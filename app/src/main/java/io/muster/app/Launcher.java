@@ -2,6 +2,7 @@ package io.muster.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.muster.agent.KnownControllers;
 import io.muster.core.api.Layout;
 import io.muster.core.cloud.Group;
 import java.io.IOException;
@@ -52,9 +53,9 @@ final class Launcher {
     static int down(LaunchOptions options) throws IOException, InterruptedException {
         if (options.home.holdsCluster()) {
             new LocalCluster(options.home).down();
-            System.out.printf(
-                    "The %s in %s is down. Its data is kept.%n",
-                    options.home.hasJoined() ? "host" : "cluster", options.home);
+            boolean part = options.home.hasJoined()
+                    || !KnownControllers.in(options.home.spool()).addresses().isEmpty();
+            System.out.printf("The %s in %s is down. Its data is kept.%n", part ? "host" : "cluster", options.home);
         } else {
             System.out.printf("There is no cluster in %s.%n", options.home);
         }

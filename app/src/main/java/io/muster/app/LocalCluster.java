@@ -5,9 +5,14 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNullElse;
 
 import io.muster.agent.Agent;
+import io.muster.agent.KnownControllers;
+import io.muster.config.ClusterFile;
+import io.muster.controller.store.Charter;
 import io.muster.core.api.Layout;
 import io.muster.core.host.Role;
+import io.muster.core.value.Bytes;
 import io.muster.protocol.CertificateAuthority;
+import io.muster.protocol.Credentials;
 import io.muster.protocol.JoinClient;
 import io.muster.protocol.JoinToken;
 import java.io.IOException;
@@ -17,8 +22,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * whole process, the methods are synchronized as well.
  */
 final class LocalCluster {
+    /** How long a standby is given to begin leading, once this home's controller has stopped. */
+    private static final Duration HANDOVER = Duration.ofSeconds(5);
+
     private final Home home;
 
     /**
@@ -80,13 +91,18 @@ final class LocalCluster {
                 Ports.checkFree(InetAddress.ofLiteral(layout.settings().portal().listen()), chosen.first());
                 Ports.checkFree(InetAddress.ofLiteral(layout.settings().portal().listen()), chosen.forContent());
             }
+            // Done here, under the lock, so that no two processes make keys.
+            CertificateAuthority authority = home.authority(layout);
+            new HomeStore(home)
+                    .prepare(
+                            ClusterFile.store(content),
+                            new Charter(layout.settings().name(), Bytes.of(content)),
+                            !Arrays.equals(content, Home.contentOf(home.runningConfig())),
+                            authority.pin());
             if (config != null) {
                 Home.write(home.config(), content, Home.READABLE);
             }
             home.keepRunningConfig(content);
-            home.createStore();
-            // Done here, under the lock, so that no two processes make keys.
-            CertificateAuthority authority = home.authority(layout);
             authority.controller();
             authority.localAgent();
             var _ = start(chosen, layout.localNames());
@@ -102,14 +118,22 @@ final class LocalCluster {
     synchronized Running join(LaunchOptions options) throws IOException, InterruptedException {
         List<InetSocketAddress> addresses = Joiner.addresses(options.operands.getFirst());
         JoinToken token = JoinToken.parse(options.token());
-        if (home.hasStore()) {
+        if (home.hasStore() && !home.hasJoined()) {
             throw new LaunchException(
                     "%s holds a cluster of its own. Name a new folder for this host with --home.".formatted(home));
         }
         home.create();
         try (var _ = takeTurn()) {
             new Joiner(home).join(addresses, token, options.name, options.address);
-            return upJoined(options.ports);
+            Affiliation joined = Affiliation.storedIn(home).orElseThrow();
+            if (joined.role() != Role.STANDBY) {
+                return upJoined(options.ports);
+            }
+            new Standby(home).equip(joined);
+            // A cloud's new machines look for every controller at the same ports.
+            Ports leaders = Ports.ofAgentPort(joined.agentPort());
+            boolean same = options.ports == null && Ports.storedIn(home).isEmpty() && leaders.areFree();
+            return upJoined(same ? leaders : options.ports);
         }
     }
 
@@ -122,10 +146,17 @@ final class LocalCluster {
             Agent.stopJobs(home.spool());
             Files.deleteIfExists(home.folder().resolve(Home.SOCKET));
             Files.deleteIfExists(home.folder().resolve(Home.AGENT_SOCKET));
+            Files.deleteIfExists(home.folder().resolve(Home.SPARE_SOCKET));
             PidFiles.remove(home);
             Optional<Affiliation> joined = Affiliation.storedIn(home);
             if (joined.isPresent() && joined.get().role() == Role.NODE) {
-                leave(joined.get());
+                leave(joined.get().forAgents(), home.hostCredentials());
+            } else if (joined.isEmpty()
+                    && !KnownControllers.in(home.spool()).addresses().isEmpty()) {
+                // A standby may lead by now, and must know that the local nodes' jobs are over.
+                List<InetSocketAddress> places =
+                        KnownControllers.in(home.spool()).places();
+                leave(places.getLast(), home.authority(home.runningLayout()).localAgent());
             }
             MachineReturn.run(home);
         }
@@ -143,7 +174,12 @@ final class LocalCluster {
         if (node && !isRunning()) {
             Ports.checkFree(joined.listen(), chosen.forPeers());
         }
-        String host = "%s %s of cluster %s".formatted(node ? "Node" : "Login host", joined.name(), joined.cluster());
+        if (home.isStandby()) {
+            new HomeStore(home).refreshPassword();
+        }
+        String host = "%s %s of cluster %s"
+                .formatted(
+                        node ? "Node" : home.isStandby() ? "Standby" : "Login host", joined.name(), joined.cluster());
         return start(chosen, node ? List.of(joined.name()) : List.of())
                 ? new Running(host + " is up.", true)
                 : new Running(
@@ -156,18 +192,37 @@ final class LocalCluster {
         Home.write(home.portFile(), ports.first() + "\n", Home.READABLE);
         var installation = Installation.current();
         UserFiles.write(home, installation);
+        Path trouble = new HomeStore(home).troubleFile();
+        if (!Daemon.CONTROLLER.isRunning(home)) {
+            Files.deleteIfExists(trouble);
+        }
         boolean reached = new Startup(home, installation).run();
         PidFiles.write(home, Daemon.CONTROLLER.lock(home).holder(), nodes);
+        if (!reached && Files.exists(trouble)) {
+            throw new LaunchException(
+                    "%s\nNothing has been started afresh, and running jobs go on. The controller keeps trying; muster down stops it."
+                            .formatted(Files.readString(trouble)));
+        }
         return reached;
     }
 
     /** A controller that does not hear of it gives the node up after the node timeout. */
-    private void leave(Affiliation joined) {
-        try {
-            JoinClient.leave(joined.forAgents(), home.hostCredentials());
-        } catch (IOException e) {
-            System.err.println("muster: warning: The controller was not told: " + e.getMessage());
-        }
+    private void leave(InetSocketAddress first, Credentials own) throws InterruptedException {
+        List<InetSocketAddress> others = KnownControllers.in(home.spool()).places();
+        var deadline = Deadline.after(others.isEmpty() ? Duration.ZERO : HANDOVER);
+        String obstacle = "";
+        do {
+            for (InetSocketAddress controller :
+                    Stream.concat(Stream.of(first), others.stream()).toList()) {
+                try {
+                    JoinClient.leave(controller, own);
+                    return;
+                } catch (IOException e) {
+                    obstacle = String.valueOf(e.getMessage());
+                }
+            }
+        } while (deadline.pause());
+        System.err.println("muster: warning: The controller was not told: " + obstacle);
     }
 
     private Ports choose(@Nullable Ports given) throws IOException {
@@ -201,7 +256,7 @@ final class LocalCluster {
         }
     }
 
-    private FileChannel takeTurn() throws IOException {
+    FileChannel takeTurn() throws IOException {
         FileChannel channel = FileChannel.open(home.state().resolve("launcher.lock"), CREATE, WRITE);
         channel.lock();
         return channel;

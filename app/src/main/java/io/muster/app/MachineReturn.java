@@ -1,6 +1,8 @@
 package io.muster.app;
 
+import io.muster.controller.Leadership;
 import io.muster.controller.Teardown;
+import io.muster.controller.store.Store;
 import io.muster.core.state.Site;
 import io.muster.core.user.Identity;
 import java.io.IOException;
@@ -8,6 +10,8 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 
 /** The part of {@code muster down} that gives a cluster's machines back. */
 final class MachineReturn {
@@ -22,11 +26,46 @@ final class MachineReturn {
 
     /** Returns once every cloud has confirmed that nothing is left. No controller may be running. */
     static void run(Home home) throws IOException, InterruptedException {
-        if (!Files.isDirectory(HomeClouds.folder(home)) || !home.hasStore()) {
+        if (!home.hasStore()) {
             return;
         }
+        var store = new HomeStore(home);
+        if (!store.isShared()) {
+            if (Files.isDirectory(HomeClouds.folder(home))) {
+                run(home, store.openSqlite(), Leadership.SOLE);
+            }
+        } else if (Files.isDirectory(HomeClouds.folder(home))
+                || !home.runningLayout().groups().isEmpty()) {
+            runAsLeader(home, store);
+        }
+    }
+
+    /** The machines stay for as long as another controller is up. */
+    private static void runAsLeader(Home home, HomeStore store) throws IOException, InterruptedException {
+        Ports ports = Ports.storedIn(home).orElseThrow();
+        String own = new Standby(home).seat(ports).name();
+        if (store.server().seats().stream()
+                .anyMatch(seen -> seen.up() && !seen.seat().name().equals(own))) {
+            return;
+        }
+        var given = new LinkedBlockingQueue<Term>();
+        Candidacy.Opener opener = term -> {
+            given.add(term);
+            return term::end;
+        };
+        try (var _ = new Candidacy(home, ports, opener)) {
+            Term term = given.poll(PATIENCE_WITH_FAILURE.toSeconds(), TimeUnit.SECONDS);
+            if (term == null) {
+                throw new LaunchException(
+                        "The store's lease was not to be had, so machines may still be running. Run muster down again.");
+            }
+            run(home, term.tenure().openStore(), term);
+        }
+    }
+
+    private static void run(Home home, Store store, Leadership leadership) throws IOException, InterruptedException {
         var site = new Site(home.runningLayout(), Identity.unnamed(Home.ownUserId()));
-        try (Teardown teardown = Teardown.open(site, home.store(), new HomeClouds(home))) {
+        try (Teardown teardown = Teardown.open(site, store, leadership, new HomeClouds(home))) {
             if (await(teardown, SILENCE)) {
                 return;
             }

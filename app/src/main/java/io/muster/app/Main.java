@@ -11,6 +11,7 @@ import io.muster.commands.gpu.Explain;
 import io.muster.commands.muster.Muster;
 import io.muster.commands.shell.CommandException;
 import io.muster.config.ConfigException;
+import io.muster.core.api.UnavailableException;
 import io.muster.core.value.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +43,12 @@ public final class Main {
         } catch (CommandException e) {
             System.err.println((e.getMessage() + "\n" + e.advice()).strip());
             return e.status();
-        } catch (LaunchException | ClusterException | CloudException | ConfigException | BadInputException e) {
+        } catch (LaunchException
+                | ClusterException
+                | CloudException
+                | ConfigException
+                | BadInputException
+                | UnavailableException e) {
             return failure(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             return failure(describe(e));
@@ -93,6 +99,7 @@ public final class Main {
                 Optional<LaunchOptions> options = LaunchOptions.read(LaunchOptions.JOIN, rest);
                 yield options.isPresent() ? Launcher.join(options.get()) : 0;
             }
+            case "store" -> StoreMove.run(rest);
             case "simulate" -> {
                 Simulate.run(rest, System.out);
                 yield 0;

@@ -77,7 +77,7 @@ final class NodeBoot {
                     .verify(plan.node(), plan.fabric());
             Affiliation joined = join(rented);
             // Only a machine that has joined is told the directory's password.
-            new NodeLogins(folder(home), joined.forAgents(), home.hostCredentials(), rented.isPod())
+            new NodeLogins(folder(home), joined::forAgents, home.hostCredentials(), rented.isPod())
                     .apply(plan.logins());
         } catch (BootException | JoinClient.RefusedException e) {
             throw new LaunchException(String.valueOf(e.getMessage()));

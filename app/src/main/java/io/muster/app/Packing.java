@@ -34,6 +34,7 @@ final class Packing implements BootServer.Packer {
             "com/fasterxml/jackson/datatype/",
             "io/fabric8/",
             "org/sqlite/",
+            "org/postgresql/",
             "org/flywaydb/",
             "org/eclipse/angus/");
 

@@ -39,13 +39,22 @@ record Ports(int first) {
     static Ports pickFor(Home home) {
         for (int tried = 0; tried < BLOCKS; tried++) {
             int first = FIRST_PICKED + COUNT * Math.floorMod(home.toString().hashCode() + (long) tried, BLOCKS);
-            if (IntStream.range(first, first + COUNT)
-                    .allMatch(port ->
-                            obstacleTo(InetAddress.getLoopbackAddress(), port).isEmpty())) {
+            if (new Ports(first).areFree()) {
                 return new Ports(first);
             }
         }
         throw new LaunchException("No block of %d free ports was found. Name one with --port.".formatted(COUNT));
+    }
+
+    boolean areFree() {
+        return IntStream.range(first, first + COUNT)
+                .allMatch(port ->
+                        obstacleTo(InetAddress.getLoopbackAddress(), port).isEmpty());
+    }
+
+    /** The block of a controller that serves agents at that port. */
+    static Ports ofAgentPort(int port) {
+        return new Ports(port - 1);
     }
 
     int forAgents() {

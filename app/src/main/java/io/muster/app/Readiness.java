@@ -8,6 +8,7 @@ import io.muster.core.api.NodeView;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.cloud.CloudView;
 import io.muster.core.host.Role;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -62,6 +63,26 @@ enum Readiness {
                         .allMatch(group -> !group.status().types().isEmpty()
                                 || group.status().trouble() != null);
         return ready ? READY : STARTING;
+    }
+
+    /** Of a home with a shared store, as its agent sees it. Some controller must lead, and this home's be up. */
+    static Readiness ofShared(Home home, String host, Agent agent, Supplier<Readiness> otherwise) {
+        try {
+            if (Files.exists(new HomeStore(home).troubleFile())) {
+                return ALONE;
+            }
+            if (!agent.isConnected()) {
+                return STARTING;
+            }
+            Readiness rest = otherwise.get();
+            boolean ready = rest == READY
+                    && agent.cluster().controllers().stream()
+                            .skip(home.isStandby() ? 1 : 0)
+                            .anyMatch(each -> each.host().equals(host) && each.up());
+            return ready ? READY : rest == REMOVED ? REMOVED : STARTING;
+        } catch (UnavailableException _) {
+            return STARTING;
+        }
     }
 
     static Readiness ofJoined(Agent agent, String name) {

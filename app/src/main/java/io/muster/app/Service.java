@@ -19,10 +19,13 @@ import io.muster.controller.AgentServer;
 import io.muster.controller.BootServer;
 import io.muster.controller.Controller;
 import io.muster.controller.JoinServer;
+import io.muster.controller.store.Store;
 import io.muster.core.api.Layout;
+import io.muster.core.host.Joining;
 import io.muster.core.host.Role;
 import io.muster.core.node.Endpoint;
 import io.muster.core.node.NodeSpec;
+import io.muster.core.state.Site;
 import io.muster.core.user.Identity;
 import io.muster.core.user.UserDirectory;
 import io.muster.core.value.Bytes;
@@ -39,6 +42,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,8 +73,11 @@ final class Service {
         service.keep(daemon.lock(home).hold());
         Runtime.getRuntime().addShutdownHook(new Thread(service::close, "stop"));
         Optional<Affiliation> joined = Affiliation.storedIn(home);
-        if (daemon == Daemon.CONTROLLER) {
-            service.openController();
+        var store = new HomeStore(home);
+        if (daemon == Daemon.CONTROLLER && store.isShared()) {
+            service.keep(new Candidacy(home, service.ports, service::openTerm));
+        } else if (daemon == Daemon.CONTROLLER) {
+            service.openController(Home.contentOf(home.config()), store.openSqlite(), null);
         } else if (joined.isPresent()) {
             service.openJoinedAgent(joined.get());
         } else {
@@ -78,19 +87,40 @@ final class Service {
         new CountDownLatch(1).await();
     }
 
-    private void openController() throws IOException {
+    private AutoCloseable openTerm(Term term) throws IOException {
+        var parts = new Service(home, ports);
+        try {
+            parts.openController(term.configuration().toArray(), term.tenure().openStore(), term);
+            return parts::close;
+        } catch (IOException | RuntimeException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    /** {@code term} is null for a controller that has its store to itself. */
+    private void openController(byte[] config, Store store, @Nullable Term term) throws IOException {
+        keep(store);
         long uid = Home.ownUserId();
         Identity administrator =
                 users.user(Long.toString(uid)).map(UserDirectory.Login::user).orElseGet(() -> Identity.unnamed(uid));
-        byte[] config = Home.contentOf(home.config());
-        Layout layout = Home.layoutOf(home.config().toString(), config);
+        Layout layout = home.parse(home.config().toString(), config);
         CertificateAuthority authority = home.authority(layout);
-        var premises = new HomePremises(home, ports, authority.pin(), Bytes.of(config));
+        var premises = term == null
+                ? new HomePremises(home, ports, authority.pin(), Bytes.of(config))
+                : new HomePremises(
+                        home, ports, authority.pin(), Bytes.of(config), term, new HomeClouds(home, term, ports, store));
+        var standby = new Standby(home);
+        Joining joining = standby.own(layout.joining());
         Controller controller = keep(Controller.open(
-                layout, home.store(), administrator, premises, Hardware.detect().name(), Installation.VERSION));
+                new Site(layout, administrator),
+                store,
+                premises,
+                home.firstMachine().name(),
+                Installation.VERSION));
         premises.admitUsers(layout);
         keep(HomeLogs.ofController(home, controller));
-        InetAddress listen = InetAddress.ofLiteral(layout.joining().listen());
+        InetAddress listen = InetAddress.ofLiteral(joining.listen());
         keep(AgentServer.start(
                 controller, users, new InetSocketAddress(listen, ports.forAgents()), authority.controller()));
         keep(JoinServer.start(
@@ -103,8 +133,8 @@ final class Service {
         var address = new HomeAddress(
                 home,
                 ports,
-                layout.joining(),
-                () -> controller.about().settings().portal());
+                joining,
+                () -> standby.own(controller.about().settings().portal()));
         var site = new SiteFile(home.state().resolve("site.json"));
         keep(Portal.start(
                 new Backend(
@@ -125,33 +155,62 @@ final class Service {
                         site,
                         new RegistryDesk(Clusters.folderOfThisUser(), site)),
                 new InetSocketAddress(
-                        InetAddress.ofLiteral(layout.settings().portal().listen()), ports.first()),
+                        InetAddress.ofLiteral(
+                                standby.own(layout.settings().portal()).listen()),
+                        ports.first()),
                 ports.forContent()));
         Command commands = Readiness.answering(() -> Readiness.ofController(controller), Commands.DISPATCH);
-        keep(CommandServer.start(Home.SOCKET, commands, controller, users));
+        keep(CommandServer.start(term == null ? Home.SOCKET : Home.SPARE_SOCKET, commands, controller, users));
     }
 
     private void openLocalAgent() throws IOException {
         Layout layout = home.runningLayout();
         InetAddress listen = InetAddress.ofLiteral(layout.joining().listen());
-        openAgent(
-                        new InetSocketAddress(
-                                listen.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen,
-                                ports.forAgents()),
-                        home.authority(layout).localAgent(),
-                        new InetSocketAddress(listen, ports.forPeers()),
-                        new Endpoint("", ports.forPeers(), Credentials.LOCAL_AGENT_NAME),
-                        layout.fixedNodes(),
-                        Grounds.OWN)
-                .attach();
+        boolean shared = new HomeStore(home).isShared();
+        List<String> own = HomePremises.hosts(layout.joining());
+        // A peer takes an empty address for that of the controller through which it joined, which may be a standby.
+        String address = shared && own.size() == 1 && !listen.isLoopbackAddress()
+                ? own.getFirst().replaceAll("[\\[\\]]", "")
+                : "";
+        Agent agent = openAgent(
+                new InetSocketAddress(
+                        listen.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen, ports.forAgents()),
+                home.authority(layout).localAgent(),
+                new InetSocketAddress(listen, ports.forPeers()),
+                new Endpoint(address, ports.forPeers(), Credentials.LOCAL_AGENT_NAME),
+                layout.fixedNodes(),
+                Grounds.OWN);
+        if (shared) {
+            keepLocalCertificate();
+            serveCommands(agent, home.firstMachine().name(), () -> Readiness.ofController(agent.cluster()));
+        }
+        agent.attach();
+    }
+
+    /** This home's controller renews it only while it leads. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void keepLocalCertificate() {
+        Runnable renew = () -> {
+            try {
+                home.authority(home.runningLayout()).localAgent();
+            } catch (IOException | RuntimeException e) {
+                LOG.error("Cannot renew this host's certificate", e);
+            }
+        };
+        keep(Executors.newSingleThreadScheduledExecutor()).scheduleWithFixedDelay(renew, 1, 1, TimeUnit.MINUTES);
+    }
+
+    private void serveCommands(Agent agent, String host, Supplier<Readiness> readiness) throws IOException {
+        Command commands = Readiness.answering(
+                home.hasStore() ? () -> Readiness.ofShared(home, host, agent, readiness) : readiness,
+                Commands.DISPATCH);
+        keep(CommandServer.start(Home.SOCKET, commands, agent.cluster(), users));
     }
 
     private void openJoinedAgent(Affiliation joined) throws IOException {
         Credentials own = home.hostCredentials();
         boolean node = joined.role() == Role.NODE;
         Optional<RentedMachine> rented = RentedMachine.of(NodeBoot.folder(home), joined.controller());
-        rented.ifPresent(machine ->
-                machine.keepLogins(new NodeLogins(NodeBoot.folder(home), joined.forAgents(), own, machine.isShared())));
         Agent agent = openAgent(
                 joined.forAgents(),
                 own,
@@ -165,10 +224,11 @@ final class Service {
                                         : Hardware.detect().withName(joined.name()))
                         : List.of(),
                 rented.isPresent() ? rented.get() : Grounds.OWN);
+        rented.ifPresent(machine ->
+                machine.keepLogins(new NodeLogins(NodeBoot.folder(home), agent::leader, own, machine.isShared())));
         rented.ifPresent(machine -> keep(machine.watch(agent)));
-        keep(Renewal.start(own, joined.joinClient(home), agent::dismiss));
-        Command commands = Readiness.answering(() -> Readiness.ofJoined(agent, joined.name()), Commands.DISPATCH);
-        keep(CommandServer.start(Home.SOCKET, commands, agent.cluster(), users));
+        keep(Renewal.start(own, joined.joinClient(home, agent::leader), agent::dismiss));
+        serveCommands(agent, joined.name(), () -> Readiness.ofJoined(agent, joined.name()));
         agent.attach();
     }
 

@@ -4,16 +4,19 @@ import io.muster.config.importing.YamlText;
 import io.muster.core.api.Difference;
 import io.muster.core.api.Layout;
 import io.muster.core.api.Settings;
+import io.muster.core.api.StoreAddress;
 import io.muster.core.head.Design;
 import io.muster.core.head.Draft;
 import io.muster.core.host.Joining;
 import io.muster.core.node.SwitchTree;
 import io.muster.core.resource.Counts;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,6 +33,7 @@ public final class ClusterFile {
             "name",
             "head",
             "storage",
+            "store",
             "nodes",
             "partitions",
             "jobs",
@@ -67,8 +71,35 @@ public final class ClusterFile {
         Node root = YamlFile.compose(name, content);
         return Proofreader.read(root, () -> {
             var file = new Section(new Value(name, "", root), KEYS);
+            var _ = StoreReader.read(file.find("store"));
             return HeadReader.read(file, layout(file, machine));
         });
+    }
+
+    /** Where a sound file has the store; nothing for SQLite. */
+    public static Optional<StoreAddress> store(byte[] content) {
+        return StoreReader.read(new Section(new Value("", "", YamlFile.compose("", content)), KEYS).find("store"));
+    }
+
+    /** A sound file with its store at that address. Its text is kept, comments and all, if lines can be added to it. */
+    public static byte[] withStore(byte[] content, StoreAddress address) {
+        var store = new LinkedHashMap<String, Object>();
+        store.put("url", address.url());
+        Optional.ofNullable(address.schema()).ifPresent(schema -> store.put("schema", schema));
+        Optional.ofNullable(address.passwordFile()).ifPresent(file -> store.put("passwordFile", file));
+        var longer = new ByteArrayOutputStream();
+        longer.writeBytes(content);
+        longer.writeBytes(("\n" + YamlText.of(Map.of("store", store))).getBytes(StandardCharsets.UTF_8));
+        try {
+            if (store(longer.toByteArray()).equals(Optional.of(address))) {
+                return longer.toByteArray();
+            }
+        } catch (ConfigException _) {
+            // It is written in one bracket, say, and is printed anew.
+        }
+        var keys = new LinkedHashMap<>(draft("", content).keys());
+        keys.put("store", store);
+        return YamlText.of(keys).getBytes(StandardCharsets.UTF_8);
     }
 
     /** Whether a text is meant as such a file, sound or not. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.muster.controller.store.Store;
 import io.muster.core.account.ItemSettings;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.Difference;
 import io.muster.core.api.ErrorCode;
 import io.muster.core.api.Layout;
@@ -24,6 +25,7 @@ import io.muster.core.user.Caller;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.Bytes;
 import io.muster.protocol.JoinToken;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,12 +52,58 @@ final class Administration {
     }
 
     Reply invite(Caller caller, Request.Invite request) {
+        return invite(
+                caller, request, request.login() ? Role.LOGIN : Role.NODE, request.partition(), request.validity());
+    }
+
+    Reply invite(Caller caller, Request.InviteStandby request) {
+        return premises.leadership().epoch() == 0
+                ? refused(
+                        ErrorCode.DISABLED,
+                        "A standby needs a store that it can share, and this cluster's is in SQLite.",
+                        "First run: muster store move postgresql://USER@HOST/DATABASE")
+                : invite(caller, request, Role.STANDBY, null, request.validity());
+    }
+
+    Reply takeOver(Caller caller, Request.TakeOver request) {
+        if (!writer.state().administeredBy(caller)) {
+            return refused(ErrorCode.ACCESS_DENIED, "Only an administrator may change the leader.", "");
+        }
+        List<ControllerView> controllers = premises.leadership().controllers();
+        if (controllers.size() < 2) {
+            return refused(ErrorCode.DISABLED, "The cluster has no standby.", "To add one: muster token --standby");
+        }
+        if (request.index() < 0 || request.index() >= controllers.size()) {
+            return refused(
+                    ErrorCode.DISABLED,
+                    "The controllers are numbered from 0 to %d.".formatted(controllers.size() - 1),
+                    "scontrol ping lists them in that order.");
+        }
+        ControllerView heir = controllers.get(request.index());
+        if (!heir.up()) {
+            return refused(
+                    ErrorCode.DISABLED,
+                    "The controller on %s is down.".formatted(heir.host()),
+                    "Start it there with: muster up --detach");
+        }
+        if (!heir.leading()) {
+            writer.await(caller, request, _ -> Reply.Done.OK);
+            premises.leadership().handTo(request.index());
+        }
+        return Reply.Done.OK;
+    }
+
+    private static Reply refused(ErrorCode code, String cause, String fix) {
+        return new Reply.Refused(new Refusal(code, cause, fix));
+    }
+
+    private Reply invite(Caller caller, Request request, Role role, @Nullable String partition, Duration validity) {
         JoinToken token = JoinToken.fresh(premises.pin());
         var invitation = new Invitation(
                 JoinToken.hashOf(token.secret()),
-                request.login() ? Role.LOGIN : Role.NODE,
-                request.partition(),
-                clock.instant().plus(request.validity()));
+                role,
+                partition,
+                clock.instant().plus(validity));
         Reply reply = writer.await(
                 caller,
                 request,
@@ -129,20 +178,26 @@ final class Administration {
     }
 
     private Reply enforce(Caller caller, Layout layout, Bytes content, Bytes earlier, Supplier<Reply> commit) {
+        Leadership leadership = premises.leadership();
         boolean replacing = !content.equals(earlier);
         if (replacing) {
             premises.store(content);
         }
         Reply reply = null;
         try {
+            leadership.propose(content, layout);
             reply = commit.get();
             return reply;
         } finally {
             if (reply instanceof Reply.Reconfigured) {
                 LOG.info("{} has changed the configuration", caller.user().name());
+                leadership.confirm();
                 premises.enforced(content, layout);
-            } else if (replacing) {
-                premises.store(earlier);
+            } else {
+                if (replacing) {
+                    premises.store(earlier);
+                }
+                leadership.withdraw();
             }
         }
     }

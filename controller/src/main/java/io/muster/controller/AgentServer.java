@@ -6,6 +6,7 @@ import io.grpc.ServerCall;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCalls;
 import io.muster.core.api.Cluster;
 import io.muster.core.user.UserDirectory;
 import io.muster.protocol.AgentService;
@@ -13,6 +14,7 @@ import io.muster.protocol.Credentials;
 import io.muster.protocol.HostService;
 import io.muster.protocol.Notice;
 import io.muster.protocol.Order;
+import io.muster.protocol.StandbyKit;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -48,13 +50,21 @@ public final class AgentServer implements AutoCloseable {
                                         (checkup, _) ->
                                                 controller.hostSessions().examined(Gatekeeper.holderOf(call), checkup),
                                         threads))
+                        .addMethod(HostService.EPOCH, ServerCalls.asyncUnaryCall((_, answer) -> {
+                            answer.onNext(controller.hostSessions().epoch());
+                            answer.onCompleted();
+                        }))
+                        .addMethod(
+                                HostService.STANDBY_KIT,
+                                (call, _) ->
+                                        PagedAnswer.to(call, (_, answer) -> answer.accept(List.of(kit(call))), threads))
                         .addMethod(HostService.LEAVE, (call, _) -> PagedAnswer.to(call, (_, _) -> leave(call), threads))
                         .addMethod(
                                 HostService.DIRECTORY_PASSWORD,
                                 (call, _) -> PagedAnswer.to(
                                         call, (_, answer) -> answer.accept(List.of(password(call))), threads))
                         .build())
-                .addService(ClusterMethods.service(this::clusterFor, threads))
+                .addService(ClusterMethods.service(this::clusterFor, controller.receipts(), threads))
                 .intercept(new Gatekeeper(controller.hostSessions()))
                 // Notices are only handed to the writer, so they need no thread of their own.
                 .directExecutor()
@@ -93,6 +103,10 @@ public final class AgentServer implements AutoCloseable {
 
     private String password(ServerCall<?, ?> call) {
         return controller.hostSessions().directoryPassword(Gatekeeper.holderOf(call));
+    }
+
+    private StandbyKit kit(ServerCall<?, ?> call) {
+        return controller.hostSessions().kit(Gatekeeper.holderOf(call));
     }
 
     private void leave(ServerCall<?, ?> call) {

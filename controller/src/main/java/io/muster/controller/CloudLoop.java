@@ -129,7 +129,7 @@ final class CloudLoop {
         Scaling.step(trial, own.id());
         if (!trial.finish().isEmpty()) {
             deciding.set(true);
-            var _ = writer.record(tx -> Scaling.step(tx, own.id())).whenComplete((_, failure) -> {
+            var _ = writer.attempt(tx -> Scaling.step(tx, own.id())).whenComplete((_, failure) -> {
                 deciding.set(false);
                 if (failure == null) {
                     poke();

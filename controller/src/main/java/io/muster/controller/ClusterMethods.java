@@ -28,9 +28,10 @@ final class ClusterMethods {
     }
 
     /** {@code clusterFor} gives the cluster as the host that makes a call may use it. */
-    static ServerServiceDefinition service(Function<ServerCall<?, ?>, Cluster> clusterFor, Executor threads) {
+    static ServerServiceDefinition service(
+            Function<ServerCall<?, ?>, Cluster> clusterFor, Receipts receipts, Executor threads) {
         var methods = new ClusterMethods(clusterFor, threads);
-        methods.one(ClusterService.REQUEST, (cluster, it) -> cluster.request(it.caller(), it.request()));
+        methods.one(ClusterService.REQUEST, receipts::answer);
         methods.one(ClusterService.ESTIMATE, (cluster, it) -> cluster.estimate(it.caller(), it.submission()));
         methods.one(ClusterService.ABOUT, (cluster, _) -> cluster.about());
         methods.one(ClusterService.ENTER, (cluster, it) -> cluster.enter(it.caller(), it.job()));
@@ -65,6 +66,12 @@ final class ClusterMethods {
                 ClusterService.AUDIT,
                 (cluster, it) -> cluster.audit(it.caller(), it.query()).map(ClusterService.AuditPage::new));
         methods.paged(ClusterService.HISTORY, cluster -> cluster::history);
+        methods.all(ClusterService.CONTROLLERS, (cluster, _) -> cluster.controllers());
+        methods.all(ClusterService.NEIGHBOURS, (cluster, _) -> cluster.neighbours());
+        methods.all(ClusterService.STEPS_OF, (cluster, it) -> cluster.stepsOf(it.neighbour(), it.attempts()));
+        methods.paged(
+                ClusterService.HISTORY_OF,
+                cluster -> (it, pages) -> cluster.historyOf(it.neighbour(), it.query(), pages));
         return methods.service.build();
     }
 

@@ -7,6 +7,7 @@ import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
 import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobAction;
@@ -116,6 +117,9 @@ public final class Controller implements Cluster, AutoCloseable {
     private final JobCensus census;
     private final Chronicle chronicle;
     private final List<Courier> couriers;
+    private final Leadership leadership;
+    private final Neighbours neighbours;
+    private final Receipts receipts;
     private final Past past;
     private final Turns turns;
     private final Sweeper sweeper;
@@ -136,7 +140,10 @@ public final class Controller implements Cluster, AutoCloseable {
         census = new JobCensus(state, chronicle);
         holders = new Holders(state, engine.clock());
         dispatcher = new Dispatcher(state, store, seals, this::admitted);
-        writer = new Writer(state, store, engine.clock(), engine.lane("writer"), this::committed);
+        writer = new Writer(state, store, engine.clock(), engine.lane(FencedEngine.WRITER), this::committed);
+        leadership = premises.leadership();
+        neighbours = new Neighbours(store, engine.clock());
+        receipts = new Receipts(store);
         scheduling = new SchedulingLoop(
                 writer::state,
                 starts -> writer.record(tx -> Starts.apply(tx, starts)),
@@ -173,13 +180,12 @@ public final class Controller implements Cluster, AutoCloseable {
     /** Starts a controller on real threads, with its store in an SQLite file. */
     public static Controller open(
             Layout layout, Path database, Identity administrator, Premises premises, String host, String version) {
-        return start(
-                new Site(layout, administrator),
-                SqlStore.sqlite(database),
-                new ThreadEngine(),
-                premises,
-                host,
-                version);
+        return open(new Site(layout, administrator), SqlStore.sqlite(database), premises, host, version);
+    }
+
+    /** Starts a controller on real threads, which work only while it leads. */
+    public static Controller open(Site site, Store store, Premises premises, String host, String version) {
+        return start(site, store, new FencedEngine(new ThreadEngine(), premises.leadership()), premises, host, version);
     }
 
     /** Starts a controller, which closes the store and the engine when it is closed. */
@@ -225,6 +231,10 @@ public final class Controller implements Cluster, AutoCloseable {
         return turns.enter(user, way, true, command);
     }
 
+    Receipts receipts() {
+        return receipts;
+    }
+
     ClusterState state() {
         return writer.state();
     }
@@ -268,6 +278,8 @@ public final class Controller implements Cluster, AutoCloseable {
             case Request.LogIn logIn -> audited(caller, request, logins.answer(caller, logIn));
             case Request.OfUpkeep upkeep -> surgery.answer(caller, upkeep, host);
             case Request.Invite invite -> administration.invite(caller, invite);
+            case Request.InviteStandby invite -> administration.invite(caller, invite);
+            case Request.TakeOver takeOver -> administration.takeOver(caller, takeOver);
             case Request.Reconfigure reconfigure -> administration.reconfigure(caller, reconfigure);
         };
     }
@@ -324,7 +336,7 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public boolean storesChanges() {
-        return !writer.failing();
+        return !writer.failing() && leadership.holds();
     }
 
     @Override
@@ -408,6 +420,26 @@ public final class Controller implements Cluster, AutoCloseable {
             pages.accept(views(writer.state(), scheduling.plan(), page));
             turns.take();
         });
+    }
+
+    @Override
+    public List<String> neighbours() {
+        return store.neighbours();
+    }
+
+    @Override
+    public void historyOf(String neighbour, HistoryQuery query, Consumer<List<JobView>> pages) {
+        neighbours.history(neighbour, query, pages);
+    }
+
+    @Override
+    public List<Step> stepsOf(String neighbour, List<Attempt> attempts) {
+        return neighbours.steps(neighbour, attempts);
+    }
+
+    @Override
+    public List<ControllerView> controllers() {
+        return leadership.epoch() == 0 ? Cluster.super.controllers() : leadership.controllers();
     }
 
     @Override
@@ -497,8 +529,10 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public void close() {
+        leadership.end();
         engine.close();
         cloud.close();
+        neighbours.close();
         store.close();
     }
 
@@ -543,6 +577,7 @@ public final class Controller implements Cluster, AutoCloseable {
     private void tick() {
         writer.retry();
         use.tick();
+        hosts.tick();
         sweeper.tick();
         cloud.poke();
         scheduling.poke();
@@ -551,7 +586,8 @@ public final class Controller implements Cluster, AutoCloseable {
             var _ = writer.record(tx -> StepRecords.deserted(tx, job));
         }
         if (Timers.due(writer.state(), engine.clock().instant()) && timersFiring.compareAndSet(false, true)) {
-            var _ = writer.record(Timers.prepared(writer.state(), engine.clock().instant()))
+            var _ = writer.attempt(
+                            Timers.prepared(writer.state(), engine.clock().instant()))
                     .whenComplete((_, _) -> timersFiring.set(false));
         }
     }

@@ -7,6 +7,7 @@ import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.muster.protocol.AgentService;
+import io.muster.protocol.HostService;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -45,6 +46,10 @@ final class Gatekeeper implements ServerInterceptor {
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+        // A deposed leader may not know a host, which must learn that it is deposed before it believes that.
+        if (call.getMethodDescriptor().equals(HostService.EPOCH)) {
+            return next.startCall(call, headers);
+        }
         var revocable = new RevocableCall<>(call, open::remove);
         var claim = new Claim(holderOf(call), headers.get(AgentService.NODE));
         open.put(revocable, claim);

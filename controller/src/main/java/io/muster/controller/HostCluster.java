@@ -4,6 +4,7 @@ import io.muster.core.account.Accounts;
 import io.muster.core.advice.Outlook;
 import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobFilter;
@@ -69,7 +70,7 @@ final class HostCluster implements Cluster {
 
     @Override
     public Reply request(Caller claimed, Request request) {
-        if (host.role() == Role.LOGIN) {
+        if (host.role() != Role.NODE) {
             return controller.request(claimed, request);
         }
         NodeTrust trust = trust();
@@ -183,6 +184,26 @@ final class HostCluster implements Cluster {
     }
 
     @Override
+    public List<String> neighbours() {
+        return controller.neighbours();
+    }
+
+    @Override
+    public void historyOf(String neighbour, HistoryQuery query, Consumer<List<JobView>> pages) {
+        controller.historyOf(neighbour, query, pages);
+    }
+
+    @Override
+    public List<Step> stepsOf(String neighbour, List<Attempt> attempts) {
+        return controller.stepsOf(neighbour, attempts);
+    }
+
+    @Override
+    public List<ControllerView> controllers() {
+        return controller.controllers();
+    }
+
+    @Override
     public List<ShareView> shares() {
         return controller.shares();
     }
@@ -252,11 +273,11 @@ final class HostCluster implements Cluster {
     }
 
     private Optional<Caller> vouchedFor(Caller claimed, JobId job) {
-        return vouchedFor(claimed).filter(caller -> host.role() == Role.LOGIN || trust().reaches(caller, job));
+        return vouchedFor(claimed).filter(caller -> host.role() != Role.NODE || trust().reaches(caller, job));
     }
 
     private Optional<Caller> vouchedFor(Caller claimed) {
-        return host.role() == Role.LOGIN
+        return host.role() != Role.NODE
                 ? Optional.of(claimed)
                 : trust().jobOf(claimed).map(job -> owner(job.origin()));
     }

@@ -24,6 +24,7 @@ import io.muster.protocol.Credentials;
 import io.muster.protocol.HostKey;
 import io.muster.protocol.HostService;
 import io.muster.protocol.JoinToken;
+import io.muster.protocol.StandbyKit;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -52,6 +53,7 @@ public final class HostSessions {
     private final Set<Follower> followers = ConcurrentHashMap.newKeySet();
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private final Map<Sitting, CompletableFuture<Checkup>> sittings = new ConcurrentHashMap<>();
+    private List<String> controllers = List.of();
     private Site site;
     private Map<String, Long> machineKeys = Map.of();
 
@@ -114,6 +116,9 @@ public final class HostSessions {
     void leave(String holder) {
         writer.await(null, tx -> {
             joined(holder).ifPresent(host -> NodeControl.stopped(tx, host.name()));
+            if (isLocal(holder)) {
+                tx.state().site().declared().fixedNodes().forEach(node -> NodeControl.stopped(tx, node.name()));
+            }
             return true;
         });
     }
@@ -126,6 +131,26 @@ public final class HostSessions {
         }
         Directory directory = state.settings().logins().directory();
         return directory == null ? "" : premises.passwordOf(directory);
+    }
+
+    long epoch() {
+        return premises.leadership().epoch();
+    }
+
+    StandbyKit kit(String holder) {
+        if (joined(holder).filter(host -> host.role() == Role.STANDBY).isEmpty()) {
+            throw new BadInputException("Only a standby is given the cluster's keys.");
+        }
+        return premises.leadership().kit();
+    }
+
+    /** Tells every host of a standby that has come or gone. Called by the ticker alone. */
+    void tick() {
+        List<String> now = premises.leadership().addresses();
+        if (!now.equals(controllers)) {
+            controllers = now;
+            followers.forEach(Follower::update);
+        }
     }
 
     /** Runs a task, which must not block, after each change of the site and before anyone is told that it is made. */
@@ -233,7 +258,7 @@ public final class HostSessions {
             var answer = new CompletableFuture<Checkup>();
             sittings.put(new Sitting(holder, exam.number()), answer);
             if (told != null) {
-                agent.accept(new HostService.Duties(told.about(), told.nodes(), exam));
+                agent.accept(new HostService.Duties(told.about(), told.nodes(), exam, told.controllers()));
             }
             return answer;
         }
@@ -253,10 +278,12 @@ public final class HostSessions {
                             .toList()
                     : joined(holder).map(Host::hardware).stream().toList();
             Cluster.About about = cluster.about();
+            List<String> addresses = premises.leadership().addresses();
             if (told == null
+                    || !addresses.equals(told.controllers())
                     || !told.nodes().equals(nodes)
                     || !told.about().settings().equals(about.settings())) {
-                told = new HostService.Duties(about, nodes, null);
+                told = new HostService.Duties(about, nodes, null, addresses);
                 agent.accept(told);
             }
         }

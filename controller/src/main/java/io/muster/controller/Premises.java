@@ -48,6 +48,10 @@ public interface Premises {
         throw new UnsupportedOperationException("This controller can read no secrets.");
     }
 
+    default Leadership leadership() {
+        return Leadership.SOLE;
+    }
+
     /** Asked for only by a cluster that has elastic groups. */
     default Clouds clouds() {
         throw new UnsupportedOperationException("This controller can rent no machines.");

@@ -1,13 +1,11 @@
 package io.muster.controller;
 
-import io.muster.controller.store.SqlStore;
 import io.muster.controller.store.Store;
 import io.muster.core.cloud.Clouds;
 import io.muster.core.cloud.Machine;
 import io.muster.core.rules.NodeControl;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.Site;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Ends every machine of a cluster whose controller has stopped, by the controller's own rules and with nothing else running. */
@@ -27,7 +25,7 @@ public final class Teardown implements AutoCloseable {
                 loaded.with(loaded.cloud().withClosing(true)),
                 store,
                 engine.clock(),
-                engine.lane("writer"),
+                engine.lane(FencedEngine.WRITER),
                 (_, _) -> poke());
         loop = new CloudLoop(writer, store, new Seals(store), engine, () -> clouds);
         var _ = writer.record(NodeControl::failJobsOnRemovedNodes);
@@ -37,9 +35,9 @@ public final class Teardown implements AutoCloseable {
         });
     }
 
-    /** On real threads, with the store in an SQLite file. */
-    public static Teardown open(Site site, Path database, Clouds clouds) {
-        return new Teardown(site, SqlStore.sqlite(database), new ThreadEngine(), clouds);
+    /** On real threads, which work only while no controller has taken the lead from it. */
+    public static Teardown open(Site site, Store store, Leadership leadership, Clouds clouds) {
+        return new Teardown(site, store, new FencedEngine(new ThreadEngine(), leadership), clouds);
     }
 
     /** Whether each cloud has been searched, and has confirmed the end of every machine. */

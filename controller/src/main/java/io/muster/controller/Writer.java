@@ -83,7 +83,7 @@ final class Writer {
 
     /** The same for a request, which the audit log gets in the same commit. */
     Reply await(Caller caller, Request request, Function<Transaction, Reply> rule) {
-        return await(caller.user(), tx -> Audit.record(tx, caller, request, rule.apply(tx)));
+        return await(caller.user(), Receipts.noting(tx -> Audit.record(tx, caller, request, rule.apply(tx))));
     }
 
     /** Records something that has happened. If the store fails it is tried again, in its place in the order. */
@@ -103,6 +103,17 @@ final class Writer {
 
     int queued() {
         return waiting.size();
+    }
+
+    /**
+     * Does what time has made due. If the store fails it is dropped: tried again later in its old place, it would give up
+     * a node whose return is waiting behind it.
+     */
+    CompletableFuture<Boolean> attempt(Consumer<Transaction> rule) {
+        return decide(null, tx -> {
+            rule.accept(tx);
+            return true;
+        });
     }
 
     boolean failing() {

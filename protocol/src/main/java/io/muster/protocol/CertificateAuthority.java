@@ -78,7 +78,7 @@ public final class CertificateAuthority {
 
     /** A certificate for a joined host, as PEM. A login host has no peers to serve. */
     public String certify(HostKey key, Role role) throws IOException {
-        return role == Role.LOGIN
+        return role != Role.NODE
                 ? issue(key.certificateName(), key.decode(), KeyPurposeId.id_kp_clientAuth)
                 : issue(
                         key.certificateName(),

@@ -7,6 +7,7 @@ import io.muster.core.account.Item;
 import io.muster.core.advice.Outlook;
 import io.muster.core.api.Census;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.HostView;
 import io.muster.core.api.JobFilter;
@@ -44,6 +45,7 @@ import io.muster.core.user.Identity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@link Cluster} as a gRPC service. Every answer is a stream of pages, so that one rule gives back-pressure to all:
@@ -130,6 +132,15 @@ public final class ClusterService {
     public static final MethodDescriptor<Nothing, List<Census>> CENSUS = method("Census", Nothing.class, Census.class);
     public static final MethodDescriptor<Audit, List<AuditPage>> AUDIT = method("Audit", Audit.class, AuditPage.class);
 
+    public static final MethodDescriptor<Nothing, List<ControllerView>> CONTROLLERS =
+            method("Controllers", Nothing.class, ControllerView.class);
+    public static final MethodDescriptor<Nothing, List<String>> NEIGHBOURS =
+            method("Neighbours", Nothing.class, String.class);
+    public static final MethodDescriptor<HistoryOf, List<JobView>> HISTORY_OF =
+            method("HistoryOf", HistoryOf.class, JobView.class);
+    public static final MethodDescriptor<StepsElsewhere, List<Step>> STEPS_OF =
+            method("StepsOf", StepsElsewhere.class, Step.class);
+
     private ClusterService() {}
 
     /** The arguments of a method that takes none. */
@@ -137,7 +148,17 @@ public final class ClusterService {
 
     public record Between(Instant from, Instant to) {}
 
-    public record Asked(Caller caller, Request request) {}
+    /** A request is carried out once for each {@code ticket}, if it has one. */
+    public record Asked(
+            Caller caller, Request request, @Nullable Long ticket) {
+        public Asked(Caller caller, Request request) {
+            this(caller, request, null);
+        }
+    }
+
+    public record HistoryOf(String neighbour, HistoryQuery query) {}
+
+    public record StepsElsewhere(String neighbour, List<Attempt> attempts) {}
 
     public record Proposed(Caller caller, Request.Submit submission) {}
 

@@ -42,6 +42,18 @@ public final class HostService {
             Methods.one(Checkup.class),
             Methods.many(ClusterService.Nothing.class));
 
+    /** The leader's epoch, which an agent asks for before all else. Anyone with a certificate is told. */
+    public static final MethodDescriptor<ClusterService.Nothing, Long> EPOCH = Methods.of(
+            MethodType.UNARY, NAME, "Epoch", Methods.one(ClusterService.Nothing.class), Methods.one(Long.class));
+
+    /** For a host that has joined as a standby. */
+    public static final MethodDescriptor<ClusterService.Nothing, List<StandbyKit>> STANDBY_KIT = Methods.of(
+            MethodType.SERVER_STREAMING,
+            NAME,
+            "StandbyKit",
+            Methods.one(ClusterService.Nothing.class),
+            Methods.many(StandbyKit.class));
+
     private HostService() {}
 
     /** What a joined host found when its agent started. */
@@ -52,15 +64,18 @@ public final class HostService {
      *
      * @param version the controller's {@link Notice#VERSION}, which is 0 from one of version 2; {@code oldest} likewise
      * @param exam set only in the message that asks for a checkup
+     * @param controllers where else a leader may be, as {@code HOST:PORT}; null from a build that has no standby
      */
     public record Duties(
             Cluster.About about,
             List<NodeSpec> nodes,
             int version,
             int oldest,
-            @Nullable Exam exam) {
-        public Duties(Cluster.About about, List<NodeSpec> nodes, @Nullable Exam exam) {
-            this(about, nodes, Notice.VERSION, Notice.OLDEST, exam);
+            @Nullable Exam exam,
+            @Nullable List<String> controllers) {
+        public Duties(
+                Cluster.About about, List<NodeSpec> nodes, @Nullable Exam exam, @Nullable List<String> controllers) {
+            this(about, nodes, Notice.VERSION, Notice.OLDEST, exam, controllers);
         }
 
         /** Why that controller will not take this build's nodes. */

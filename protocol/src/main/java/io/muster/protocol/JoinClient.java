@@ -17,13 +17,14 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** A host's side of joining, of renewing its certificate, and of leaving. Each call makes a connection of its own. */
 public final class JoinClient {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration PATIENCE_TO_LEAVE = Duration.ofSeconds(5);
 
-    private final InetSocketAddress controller;
+    private final Supplier<InetSocketAddress> controller;
     private final String authority;
     private final Credentials own;
 
@@ -33,6 +34,11 @@ public final class JoinClient {
      * @param authority its certificate, as PEM
      */
     public JoinClient(InetSocketAddress controller, String authority, Credentials own) {
+        this(() -> controller, authority, own);
+    }
+
+    /** The same for a controller that may change from call to call. */
+    public JoinClient(Supplier<InetSocketAddress> controller, String authority, Credentials own) {
         this.controller = controller;
         this.authority = authority;
         this.own = own;
@@ -88,6 +94,11 @@ public final class JoinClient {
         return String.join("", ask(agents, own, HostService.DIRECTORY_PASSWORD, PATIENCE));
     }
 
+    /** Asks the same port for what makes this host a standby. */
+    public static StandbyKit standbyKit(InetSocketAddress agents, Credentials own) throws IOException {
+        return ask(agents, own, HostService.STANDBY_KIT, PATIENCE).getFirst();
+    }
+
     private static <A> List<A> ask(
             InetSocketAddress agents,
             Credentials own,
@@ -119,7 +130,7 @@ public final class JoinClient {
         ChannelCredentials trust = TlsChannelCredentials.newBuilder()
                 .trustManager(new ByteArrayInputStream(authority.getBytes(UTF_8)))
                 .build();
-        ManagedChannel channel = Dialling.controller(controller, trust).build();
+        ManagedChannel channel = Dialling.controller(controller.get(), trust).build();
         try {
             return ClientCalls.blockingV2UnaryCall(channel, method, within(PATIENCE), question);
         } catch (StatusException e) {

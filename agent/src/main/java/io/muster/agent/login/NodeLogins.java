@@ -12,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,12 +25,12 @@ public final class NodeLogins {
             Thread.ofPlatform().name("logins").daemon().factory());
     private final AtomicReference<Logins> latest = new AtomicReference<>(Logins.NONE);
     private final Path folder;
-    private final InetSocketAddress controller;
+    private final Supplier<InetSocketAddress> controller;
     private final Credentials own;
     private final boolean pod;
 
     /** The folder is the boot script's, and the address that of the controller's port for agents. */
-    public NodeLogins(Path folder, InetSocketAddress controller, Credentials own, boolean pod) {
+    public NodeLogins(Path folder, Supplier<InetSocketAddress> controller, Credentials own, boolean pod) {
         this.folder = folder;
         this.controller = controller;
         this.own = own;
@@ -41,7 +42,7 @@ public final class NodeLogins {
         MachineLogins machine = MachineLogins.takeCharge(folder, false);
         machine.declare(logins);
         Directory directory = pod ? null : logins.directory();
-        machine.follow(directory, directory == null ? "" : JoinClient.directoryPassword(controller, own));
+        machine.follow(directory, directory == null ? "" : JoinClient.directoryPassword(controller.get(), own));
     }
 
     /** Does not block. */

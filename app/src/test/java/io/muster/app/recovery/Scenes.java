@@ -4,6 +4,7 @@ import io.muster.app.cloud.MachineScenes;
 import io.muster.app.gpu.GpuScenes;
 import io.muster.app.sim.SimulatedCluster;
 import io.muster.controller.AgentLink;
+import io.muster.controller.Leadership;
 import io.muster.controller.store.Store;
 import io.muster.core.api.Request;
 import io.muster.core.host.Applicant;
@@ -175,6 +176,13 @@ final class Scenes {
                 .withGpus(new NodeSpec.Gpus("a100", 1, false, List.of("/dev/nvidia0")));
         join("--partition joined", hardware);
         join("--login", NodeSpec.of("login1", 2, new MemorySize(4000)));
+        cluster.premises().setLeadership(new Leadership() {
+            @Override
+            public long epoch() {
+                return 1;
+            }
+        });
+        join("--standby", NodeSpec.of("standby1", 2, new MemorySize(4000)));
         cluster.out("muster token --partition joined --ttl 24:00:00");
         var facts = new NodeFacts(
                 "boot 0",

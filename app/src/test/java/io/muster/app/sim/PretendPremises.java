@@ -3,6 +3,7 @@ package io.muster.app.sim;
 import io.muster.config.ClusterFile;
 import io.muster.config.ConfigException;
 import io.muster.config.Machine;
+import io.muster.controller.Leadership;
 import io.muster.controller.Premises;
 import io.muster.core.api.Difference;
 import io.muster.core.api.Layout;
@@ -23,6 +24,7 @@ public final class PretendPremises implements Premises {
     private Bytes stored = Bytes.EMPTY;
     private Bytes inForce = Bytes.EMPTY;
     private Clouds clouds;
+    private Leadership leadership = Leadership.SOLE;
 
     public PretendPremises() {
         this("0".repeat(32));
@@ -30,6 +32,15 @@ public final class PretendPremises implements Premises {
 
     public PretendPremises(String pin) {
         this.pin = pin;
+    }
+
+    public void setLeadership(Leadership leadership) {
+        this.leadership = leadership;
+    }
+
+    @Override
+    public Leadership leadership() {
+        return leadership;
     }
 
     @Override

@@ -37,6 +37,11 @@ public final class LocalProvider implements Provider {
         this.clock = clock;
     }
 
+    /** Counts as running the machines that another controller launched in a folder of its own. */
+    public synchronized void adopt(List<String> instances) {
+        instances.stream().map(folder::resolve).filter(Files::notExists).forEach(file -> create(file, Duration.ZERO));
+    }
+
     @Override
     public Answer<List<MachineType>> describe(Group group) {
         return new Answer.Given<>(MachineType.shapedLike(group));

@@ -1,6 +1,7 @@
 package io.muster.commands.json;
 
 import io.muster.commands.shell.Shell;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.LicenseView;
 import io.muster.core.api.NodeView;
 import io.muster.core.node.NodeSpec;
@@ -12,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** The controller, reservations and licences, as scontrol and the routes of the same names give them. */
 public final class SiteJson {
@@ -21,16 +22,23 @@ public final class SiteJson {
     /** The latency is in microseconds. */
     public static Body ping(Shell shell) {
         long start = System.nanoTime();
-        String host = shell.cluster().hosts().getFirst().name();
+        List<ControllerView> controllers = shell.cluster().controllers();
+        long latency = TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - start);
         return Body.list(
                 "pings",
-                Stream.of(new Doc()
-                        .text("hostname", host)
-                        .text("pinged", "UP")
-                        .put("responding", true)
-                        .put("latency", TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - start))
-                        .text("mode", "primary")
-                        .put("primary", true)));
+                IntStream.range(0, controllers.size())
+                        .mapToObj(index -> new Doc()
+                                .text("hostname", controllers.get(index).host())
+                                .text("pinged", controllers.get(index).up() ? "UP" : "DOWN")
+                                .put("responding", controllers.get(index).up())
+                                .put("latency", latency)
+                                .text("mode", modeOf(index, controllers.size()))
+                                .put("primary", index == 0)));
+    }
+
+    /** Slurm's word for one of so many controllers. */
+    public static String modeOf(int index, int controllers) {
+        return index == 0 ? "primary" : controllers == 2 ? "backup" : "backup" + index;
     }
 
     public static Body reservations(Shell shell, List<Reservation> reservations) {

@@ -35,6 +35,7 @@ public final class Muster implements Command {
               remove HOST     Remove a joined host, and revoke its certificate
               audit           List who changed what, when and by which way
               apply FILE      Show what a new cluster.yaml changes, and change it live
+              store move URL  Take the store from SQLite to PostgreSQL, while jobs run
               cluster         Create, start, stop and terminate whole clusters, in a cloud or emulated here
               pcluster        The same in AWS ParallelCluster's words, from its YAML
               import FILE     Turn a ParallelCluster, CycleCloud or Slurm configuration into cluster.yaml
@@ -101,7 +102,7 @@ public final class Muster implements Command {
         if (subcommand == null) {
             throw new CommandException(
                     1,
-                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, doctor, restart, backup, restore, apply, cluster, pcluster, import and simulate."
+                    "muster: error: There is no command '%s'. The commands are up, down, run, why, login, gpu, cloud, cost, token, join, hosts, remove, audit, doctor, restart, backup, restore, apply, store, cluster, pcluster, import and simulate."
                             .formatted(Texts.printable(name)),
                     "");
         }

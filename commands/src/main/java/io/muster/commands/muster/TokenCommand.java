@@ -29,6 +29,10 @@ final class TokenCommand implements Command {
                             "For a host that runs only commands. Its root is root on the whole cluster",
                             (to, _) -> to.login = true),
                     Option.of(
+                            "--standby",
+                            "For a second controller, which is given the cluster's keys and the database's password",
+                            (to, _) -> to.standby = true),
+                    Option.of(
                             "-p, --partition=NAME",
                             "Put the node in this partition, and not in the default one",
                             (to, value) -> to.partition = value),
@@ -40,6 +44,7 @@ final class TokenCommand implements Command {
 
     static final class Choices {
         boolean login;
+        boolean standby;
         boolean json;
         Duration validity = Duration.ofMinutes(15);
 
@@ -60,18 +65,23 @@ final class TokenCommand implements Command {
         if (choices.login && choices.partition != null) {
             throw shell.error("A login host runs no jobs, so it is in no partition. Leave out --partition.", "");
         }
-        Reply.Invited invited = Answers.to(
-                shell, new Request.Invite(choices.login, choices.partition, choices.validity), Reply.Invited.class);
+        if (choices.standby && (choices.login || choices.partition != null)) {
+            throw shell.error("A standby runs commands and no jobs. Leave out --login and --partition.", "");
+        }
+        Request request = choices.standby
+                ? new Request.InviteStandby(choices.validity)
+                : new Request.Invite(choices.login, choices.partition, choices.validity);
+        Reply.Invited invited = Answers.to(shell, request, Reply.Invited.class);
         String addresses = String.join(",", invited.addresses());
         String line = "muster join %s %s"
                 .formatted(addresses.contains("[") ? "'" + addresses + "'" : addresses, invited.token());
-        String role = choices.login ? "login" : "node";
+        String role = choices.standby ? "standby" : choices.login ? "login" : "node";
         shell.println(
                 choices.json
                         ? Answers.json(new Printed(line, invited.addresses(), invited.token(), role, invited.expires()))
                         : line);
         shell.hint("Run that on the new %s within %s. It works once."
-                .formatted(choices.login ? "login host" : "node", Durations.brief(choices.validity)));
+                .formatted(choices.login ? "login host" : role, Durations.brief(choices.validity)));
         if (invited.closed()) {
             shell.errorLine(
                     "muster: This cluster listens on loopback, so only this machine can join it, with --home DIR --name NAME."

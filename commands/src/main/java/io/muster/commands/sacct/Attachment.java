@@ -40,7 +40,7 @@ enum Attachment {
                     "");
         }
         var jobs = new ArrayList<Job>();
-        search.forEachPage(page -> page.forEach(view -> jobs.add(view.job())));
+        search.forEachOwnPage(page -> page.forEach(view -> jobs.add(view.job())));
         for (Job job : jobs) {
             shell.println(heading.formatted(job.label()) + "\n" + RULE);
             Optional<Payload> payload = shell.cluster().payload(shell.caller(), job.id());

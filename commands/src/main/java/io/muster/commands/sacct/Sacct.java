@@ -51,11 +51,12 @@ public final class Sacct implements Command {
 
     private static Body json(Shell shell, SacctOptions options, Display display) {
         var search = new Search(shell, options, display);
-        String cluster = display.clusterName();
         return Body.fed(
                 "jobs",
                 out -> search.forEachJob(
-                        true, (job, steps) -> job.forEach(row -> out.accept(EntryJson.of(row, cluster, steps)))));
+                        true,
+                        (job, steps) -> job.forEach(row ->
+                                out.accept(EntryJson.of(row, row.display().clusterName(), steps)))));
     }
 
     private static void printTable(Shell shell, SacctOptions options, Page page, Display display) {

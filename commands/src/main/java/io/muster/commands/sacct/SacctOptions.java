@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a call of sacct asks for. Lists stay as they were written, and null stands for an option not given. */
 final class SacctOptions {
-    private static final String ALONE = "a cluster is never part of a federation";
     private static final String ONE_STORE = "there is no separate log of completed jobs; leave the option out";
 
     private static final List<Option<SacctOptions>> FILTERS = List.of(
@@ -73,7 +72,8 @@ final class SacctOptions {
                     "-K, --timelimit-max=TIME",
                     "With -k, or any limit up to this",
                     (it, v) -> it.mostLimit = TimeLimit.parse(v)),
-            row("-M, --clusters|cluster=NAME", "This cluster's name, or all", (it, v) -> it.clusters = v)
+            row("-L, --allclusters", "Every cluster in the same database", (it, _) -> it.clusters = "all"),
+            row("-M, --clusters|cluster=NAMES", "Clusters in the same database, or all", (it, v) -> it.clusters = v)
                     .from("SLURM_CLUSTERS"),
             row("-X, --allocations", "Leave out steps", (it, _) -> it.steps = false),
             row("-D, --duplicates", "Show every attempt of a requeued job", (it, _) -> it.everyAttempt = true),
@@ -112,7 +112,6 @@ final class SacctOptions {
                             .toList()));
 
     private static final List<Option<SacctOptions>> OTHERS = List.of(
-            Option.ignored("-L, --allclusters", ALONE),
             Option.ignored("--use-local-uid", "the uid that is stored is this cluster's own"),
             Option.ignored("--whole-hetjob[=yes|no]", "no job is heterogeneous"),
             Option.ignored("--expand-patterns", "file names are always shown with their patterns filled in"),

@@ -10,6 +10,7 @@ import io.muster.commands.table.JobStates;
 import io.muster.commands.table.JobStep;
 import io.muster.commands.table.StepRef;
 import io.muster.commands.text.Lookups;
+import io.muster.commands.text.Texts;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
 import io.muster.core.api.JobView;
@@ -23,14 +24,18 @@ import io.muster.core.user.Identity;
 import io.muster.core.value.BadInputException;
 import io.muster.core.value.TimeLimit;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns sacct's filters into a query of the history, and applies those that a query cannot express. */
@@ -42,6 +47,9 @@ final class Search {
     private final boolean namesSteps;
     private final Window window;
     private final JobFilter filter;
+
+    /** The clusters to read, in order. Nothing stands for this one. */
+    private final List<Optional<String>> clusters;
 
     Search(Shell shell, SacctOptions options, Display display) {
         this.shell = shell;
@@ -67,9 +75,7 @@ final class Search {
                 options.nodes == null ? Set.of() : new HashSet<>(Lookups.hosts(shell, options.nodes)),
                 Set.of(),
                 true);
-        if (options.clusters != null) {
-            Lookups.cluster(shell, options.clusters);
-        }
+        this.clusters = options.clusters == null ? List.of(Optional.empty()) : clusters(Texts.list(options.clusters));
     }
 
     static CommandException fatal(String text, String advice) {
@@ -86,13 +92,15 @@ final class Search {
      * @param needsSteps whether anything that is shown depends on the steps that srun made
      */
     void forEachJob(boolean needsSteps, BiConsumer<List<Entry>, List<Entry>> action) {
+        clusters.forEach(cluster -> forEachJob(cluster, needsSteps, action));
+    }
+
+    private void forEachJob(Optional<String> cluster, boolean needsSteps, BiConsumer<List<Entry>, List<Entry>> action) {
+        Display display = cluster.map(name -> new Display(shell, name)).orElse(this.display);
         var units = new Units(options.unit, options.convert);
         Window shown = options.truncate ? window : Window.ALWAYS;
-        forEachPage(views -> {
-            Map<Attempt, List<Step>> made = needsSteps
-                    ? JobStep.fetch(
-                            shell.cluster(), views.stream().map(JobView::job).toList(), false)
-                    : Map.of();
+        forEachPage(cluster, views -> {
+            Map<Attempt, List<Step>> made = needsSteps ? stepsOf(cluster, views) : Map.of();
             for (JobView view : views) {
                 Job job = view.job();
                 List<Step> steps = made.getOrDefault(job.attempt(), List.of());
@@ -110,16 +118,60 @@ final class Search {
         });
     }
 
+    /** For what only a cluster's own controller gives out. */
+    void forEachOwnPage(Consumer<List<JobView>> action) {
+        if (clusters.stream().anyMatch(Optional::isPresent)) {
+            throw shell.error("Scripts and environments are shown only by their own cluster.", "Leave out --clusters.");
+        }
+        forEachPage(Optional.empty(), action);
+    }
+
     /** Hands over each page of jobs as it arrives, so that the size of the history does not matter. */
-    void forEachPage(Consumer<List<JobView>> action) {
+    private void forEachPage(Optional<String> cluster, Consumer<List<JobView>> action) {
         if (options.states.length() > 0 && filter.statuses().isEmpty()) {
             return;
         }
-        shell.cluster()
-                .history(
-                        new HistoryQuery(filter, window.from(), window.to(), options.everyAttempt),
-                        page -> action.accept(
-                                page.stream().filter(this::matches).toList()));
+        var query = new HistoryQuery(filter, window.from(), window.to(), options.everyAttempt);
+        Consumer<List<JobView>> pages =
+                page -> action.accept(page.stream().filter(this::matches).toList());
+        cluster.ifPresentOrElse(
+                name -> shell.cluster().historyOf(name, query, pages),
+                () -> shell.cluster().history(query, pages));
+    }
+
+    private Map<Attempt, List<Step>> stepsOf(Optional<String> cluster, List<JobView> views) {
+        List<Job> jobs = views.stream().map(JobView::job).toList();
+        return cluster.isEmpty()
+                ? JobStep.fetch(shell.cluster(), jobs, false)
+                : shell
+                        .cluster()
+                        .stepsOf(cluster.get(), jobs.stream().map(Job::attempt).toList())
+                        .stream()
+                        .collect(Collectors.groupingBy(step -> step.id().attempt()));
+    }
+
+    /** In alphabetical order. */
+    private List<Optional<String>> clusters(Collection<String> asked) {
+        String own = display.clusterName();
+        if (asked.stream().allMatch(own::equalsIgnoreCase)) {
+            return List.of(Optional.empty());
+        }
+        var known = new TreeMap<String, Optional<String>>(String.CASE_INSENSITIVE_ORDER);
+        shell.cluster().neighbours().forEach(name -> known.put(name, Optional.of(name)));
+        known.put(own, Optional.empty());
+        var chosen = new TreeMap<String, Optional<String>>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : asked) {
+            if (name.equalsIgnoreCase("all") || name.equals("-1")) {
+                chosen.putAll(known);
+            } else if (known.containsKey(name)) {
+                chosen.put(name, known.get(name));
+            } else {
+                throw shell.error(
+                        "No cluster '%s' known by database.".formatted(Texts.printable(name)),
+                        "The clusters here are: %s.".formatted(String.join(", ", known.keySet())));
+            }
+        }
+        return List.copyOf(chosen.values());
     }
 
     /** Whether the own row of a job that was found is wanted. */

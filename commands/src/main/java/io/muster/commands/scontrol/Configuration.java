@@ -1,8 +1,8 @@
 package io.muster.commands.scontrol;
 
-import io.muster.commands.json.SiteJson;
 import io.muster.commands.option.OptionTable;
 import io.muster.core.api.Cluster;
+import io.muster.core.api.ControllerView;
 import io.muster.core.api.Hooks;
 import io.muster.core.api.Policy;
 import io.muster.core.api.Preemption;
@@ -13,6 +13,7 @@ import io.muster.core.usage.Decay;
 import io.muster.core.value.TimeLimit;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
@@ -53,14 +54,7 @@ final class Configuration {
                         .append(value)
                         .append('\n'));
         session.shell.println(text);
-        ping(session);
-    }
-
-    /** Only a controller that is up can list the hosts. */
-    static void ping(Session session) {
-        if (!session.printed(_ -> SiteJson.ping(session.shell))) {
-            session.shell.println("Slurmctld(primary) at " + controllerHost(session) + " is UP");
-        }
+        Controllers.ping(session);
     }
 
     private static SortedMap<String, Object> values(Session session) {
@@ -104,7 +98,10 @@ final class Configuration {
                 "SchedulerParameters",
                 "bf_max_job_part=" + settings.backfillDepth() + ",max_script_size="
                         + settings.maxScriptSize().bytes());
-        values.put("SlurmctldHost[0]", controllerHost(session));
+        List<ControllerView> controllers = session.cluster().controllers();
+        for (int index = 0; index < controllers.size(); index++) {
+            values.put("SlurmctldHost[" + index + "]", controllers.get(index).host());
+        }
         values.put("SlurmdTimeout", seconds(settings.nodeTimeout()));
         values.put("SlurmUser", Block.identity(about.administrator()));
         values.put(
@@ -151,10 +148,6 @@ final class Configuration {
         if (hook != null) {
             values.put(key + "Timeout", seconds(hook.limit()));
         }
-    }
-
-    private static String controllerHost(Session session) {
-        return session.cluster().hosts().getFirst().name();
     }
 
     private static String seconds(Duration length) {

@@ -50,7 +50,11 @@ final class Subcommands {
                     Reboot::ask),
             Term.of("ca[ncel_reboot]", "Take back the reboots that nodes have ahead of them", Reboot::cancel),
             Term.of("tok[en]", "Print a token for the REST API: token [username=NAME] [lifespan=SECONDS]", Token::run),
-            bare("pin[g]", "Say whether the controller is up", Configuration::ping),
+            bare("pin[g]", "Say which controllers are up, and which of them leads", Controllers::ping),
+            Term.of(
+                    "takeover",
+                    "Have the standby lead, or with a number that controller: 0 is the primary",
+                    Controllers::takeOver),
             bare("vers[ion]", "Show the version", session -> OptionTable.printVersion(session.shell)),
             bare("he[lp]", "Show this help", session -> session.shell.print(Scontrol.OPTIONS.help())),
             Term.of(
@@ -75,7 +79,6 @@ final class Subcommands {
             Term.refused("setdebug", "the controller's log has one level"),
             Term.refused("setdebugflags", "the controller's log has one level"),
             Term.refused("shutdown", "stop the cluster with muster down"),
-            Term.refused("takeover", "there is no backup controller"),
             Term.refused("top", "raise the Nice of your other jobs with scontrol update"));
 
     private Subcommands() {}

@@ -26,9 +26,17 @@ public final class Display {
     private final Instant now;
     private final Times times;
     private final int longestIndices;
+    private final @Nullable String neighbour;
     private @Nullable Accounts accounts;
 
     public Display(Shell shell) {
+        this(shell, null);
+    }
+
+    /** For the jobs of another cluster in the same database, whose associations are not known here. */
+    public Display(Shell shell, @Nullable String neighbour) {
+        this.neighbour = neighbour;
+        this.accounts = neighbour == null ? null : Accounts.INITIAL;
         this.shell = shell;
         this.now = shell.now();
         this.times = Times.of(shell);
@@ -59,7 +67,7 @@ public final class Display {
     }
 
     public String clusterName() {
-        return settings().name();
+        return neighbour != null ? neighbour : settings().name();
     }
 
     /** As sacctmgr has it now; 0 if the job has no association, or that has been deleted. */

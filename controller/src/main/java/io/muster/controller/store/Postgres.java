@@ -64,7 +64,7 @@ public final class Postgres {
         });
     }
 
-    /** Stores a configuration while no controller leads, and says whether that was so. */
+    /** Stores a configuration while no controller leads, and says whether it is now the stored one. */
     public boolean publishAtRest(Charter charter) {
         return alone(session -> {
             session.texts("SELECT epoch FROM lease FOR UPDATE");
@@ -72,7 +72,7 @@ public final class Postgres {
             if (atRest) {
                 charter.write(session);
             }
-            return atRest;
+            return atRest || Charter.read(session).equals(charter);
         });
     }
 
@@ -115,7 +115,7 @@ public final class Postgres {
     }
 
     /** Makes the tables, in a schema that holds nothing else. */
-    void prepare() {
+    public void prepare() {
         boolean fresh = alone(session -> {
             if (!session.texts("SHOW server_encoding").equals(List.of("UTF8"))) {
                 throw new BadInputException(

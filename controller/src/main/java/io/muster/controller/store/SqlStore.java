@@ -9,6 +9,7 @@ import io.muster.core.account.Item;
 import io.muster.core.account.Pool;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.api.Reply;
 import io.muster.core.api.Settings;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.audit.AuditQuery;
@@ -177,6 +178,11 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public Optional<Reply> receipt(long ticket) {
+        return database.read(session -> ReceiptRows.read(session, ticket));
+    }
+
+    @Override
     public List<String> neighbours() {
         return database.read(database.backend()::neighbours);
     }
@@ -255,6 +261,7 @@ public final class SqlStore implements Store {
                 case Change.Announced(var channel, var word) -> OutboxRows.add(session, List.of(channel), word);
                 case Change.Alerted(var alert, var channels) -> OutboxRows.add(session, channels, alert);
                 case Change.OfSession ofSession -> SessionRows.write(session, ofSession);
+                case Change.Answered answered -> ReceiptRows.write(session, answered);
                 case Change.Audited(var entry) -> AuditRows.write(session, entry);
                 case Change.OfUse use -> SqlListings.write(session, use);
                 case Change.Dropped(var rows) -> drop(session, rows);

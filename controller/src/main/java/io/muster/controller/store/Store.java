@@ -4,6 +4,7 @@ import io.muster.core.account.Item;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.api.Reply;
 import io.muster.core.api.Settings;
 import io.muster.core.api.UnavailableException;
 import io.muster.core.audit.AuditEntry;
@@ -77,6 +78,11 @@ public interface Store extends AutoCloseable {
     }
 
     Listings listings();
+
+    /** The answer that was committed with the request of this ticket, if that was a short while ago. */
+    default Optional<Reply> receipt(long ticket) {
+        return Optional.empty();
+    }
 
     /** The names of the other clusters in the same database. */
     default List<String> neighbours() {

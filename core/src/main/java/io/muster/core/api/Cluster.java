@@ -82,6 +82,24 @@ public interface Cluster {
     /** Every stored job that the query selects, unfinished ones too, a page at a time in order of id and task. */
     void history(HistoryQuery query, Consumer<List<JobView>> pages);
 
+    /** The other clusters in the same database, by name in alphabetical order. */
+    default List<String> neighbours() {
+        return List.of();
+    }
+
+    /** The {@link #history} of one of those. */
+    default void historyOf(String neighbour, HistoryQuery query, Consumer<List<JobView>> pages) {}
+
+    /** Likewise its {@link #steps}. */
+    default List<Step> stepsOf(String neighbour, List<Attempt> attempts) {
+        return List.of();
+    }
+
+    /** The one that made the cluster, and then its standbys. */
+    default List<ControllerView> controllers() {
+        return List.of(new ControllerView(hosts().getFirst().name(), true, true));
+    }
+
     /** What has happened to a job record, oldest first. */
     List<JobEvent.Logged> events(JobId job);
 

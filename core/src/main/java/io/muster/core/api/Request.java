@@ -87,6 +87,12 @@ public sealed interface Request {
      */
     record Invite(boolean login, @Nullable String partition, Duration validity) implements Request {}
 
+    /** Makes a token that lets one host join as a standby controller. */
+    record InviteStandby(Duration validity) implements Request {}
+
+    /** Has that one of {@link Cluster#controllers} lead. It is answered before the change is made. */
+    record TakeOver(int index) implements Request {}
+
     /** Removes joined nodes and login hosts, and revokes their certificates. */
     record RemoveHosts(List<String> names) implements Request {}
 

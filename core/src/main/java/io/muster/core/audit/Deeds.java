@@ -58,6 +58,8 @@ public final class Deeds {
                         "invite host",
                         invite.login() ? "login host" : "node",
                         new Pairs().and("Partition", invite.partition()));
+            case Request.InviteStandby _ -> one("invite host", "standby", "");
+            case Request.TakeOver(var index) -> one("change leader", "controller " + index, "");
             case Request.RemoveHosts(var names) -> one("remove host", HostList.fold(names), "");
             case Request.Reconfigure change ->
                 change.dryRun() || !(reply instanceof Reply.Reconfigured done)

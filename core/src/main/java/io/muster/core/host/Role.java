@@ -7,5 +7,7 @@ public enum Role {
     /** Runs only commands, and is trusted likewise. */
     LOGIN,
     /** Runs jobs, and speaks only for itself and for their owners. */
-    NODE
+    NODE,
+    /** A login host that also runs a controller, and so has the cluster's keys. */
+    STANDBY
 }

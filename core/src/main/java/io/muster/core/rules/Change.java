@@ -5,6 +5,7 @@ import io.muster.core.account.Pool;
 import io.muster.core.account.Revision;
 import io.muster.core.api.Alert;
 import io.muster.core.api.PortalLogins;
+import io.muster.core.api.Reply;
 import io.muster.core.audit.AuditEntry;
 import io.muster.core.catalog.UsePoint;
 import io.muster.core.cloud.CloudChange;
@@ -106,4 +107,7 @@ public sealed interface Change {
 
     /** A new record for a job that is only in history. Nothing but the store takes notice. */
     record OfPastJob(Job job) implements Change {}
+
+    /** The answer to the request of this ticket, kept in case it is made again. */
+    record Answered(long ticket, Reply reply, Instant at) implements Change {}
 }

@@ -63,7 +63,7 @@ public final class Membership {
         }
         boolean node = invitation.role() == Role.NODE;
         Optional<Refusal> refusal = checkName(tx.state(), applicant.hardware().name(), node)
-                .or(() -> node ? checkUser(site, applicant.user()) : Optional.empty())
+                .or(() -> invitation.role() == Role.LOGIN ? Optional.empty() : checkUser(site, applicant.user()))
                 .or(() -> checkHardware(applicant.hardware()));
         if (refusal.isEmpty()) {
             var host = new Host(
@@ -169,7 +169,7 @@ public final class Membership {
                 ? Optional.empty()
                 : refuse(
                         ErrorCode.ACCESS_DENIED,
-                        "A node started by user %d could not run this cluster's jobs.".formatted(user),
+                        "A host started by user %d could not run this cluster's jobs.".formatted(user),
                         "Join as %s (user %d).".formatted(administrator.name(), administrator.id()));
     }
 

@@ -62,6 +62,18 @@ public final class JobViews {
                 billingAsked(job));
     }
 
+    /** Only what the job's own record tells. */
+    public JobView ofAnotherCluster(Job job) {
+        boolean ready = job.pending() && job.gate().open();
+        return new JobView(
+                job,
+                ready ? Reason.of(Code.NONE) : reason(job),
+                limit(job),
+                null,
+                job.pending() ? Factors.unweighed(job.spec()).priority() : priority(job),
+                billingAsked(job));
+    }
+
     private long priority(Job job) {
         if (job.pending() || job.spec().priority() != null) {
             return priorities.best(job);
