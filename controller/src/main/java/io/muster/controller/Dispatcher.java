@@ -73,7 +73,7 @@ final class Dispatcher {
                 for (String node : target == SignalTarget.SCRIPT ? List.of(firstNode(job)) : nodes) {
                     send(node, new Order.Send(job.attempt(), signal, target));
                 }
-            } else if (change instanceof Change.OfNode(var node, var _)) {
+            } else if (change instanceof Change.OfNode(var node, var status) && status.rebooting()) {
                 rebootIfIssued(node);
             } else if (change instanceof Change.StepSignalled(var job, var step, var signal, var by)) {
                 send(firstNode(job), new Order.SendToStep(new StepId(job.attempt(), step), signal, by));

@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -46,24 +48,49 @@ final class Tail {
         if (!Files.isRegularFile(file)) {
             return;
         }
-        try (FileChannel channel = FileChannel.open(file)) {
-            long size = channel.size();
-            if (size < mark.offset() || headOf(channel, mark.offset()) != mark.head()) {
-                mark = Mark.START;
+        var unsent = new ArrayList<FileChannel>();
+        try {
+            long offset = open(unsent);
+            for (FileChannel channel : unsent.reversed()) {
+                deliver(channel, offset, carrier, oldest, now);
+                offset = 0;
             }
-            while (mark.offset() < size) {
-                byte[] bytes = bytesOf(channel, mark.offset(), (int) Math.min(size - mark.offset(), Batch.MOST_BYTES));
-                Batch batch = Batch.of(bytes, oldest, now);
-                if (batch.length() == 0) {
-                    return;
-                }
-                long offset = mark.offset() + batch.length();
-                var next = new Mark(offset, headOf(channel, offset));
-                if (!batch.lines().isEmpty()) {
-                    carrier.accept(batch.lines());
-                }
-                store(next);
+        } catch (NoSuchFileException _) {
+            // It is being rotated at this moment. The next round finds it.
+        } finally {
+            for (FileChannel channel : unsent) {
+                channel.close();
             }
+        }
+    }
+
+    /** Opens the file and its predecessors back to the one that has the mark, and returns where to go on in that. */
+    private long open(List<FileChannel> unsent) throws IOException {
+        for (Path each : LogFile.withPredecessors(file)) {
+            FileChannel channel = FileChannel.open(each);
+            unsent.add(channel);
+            if (mark.offset() > 0 && channel.size() >= mark.offset() && headOf(channel, mark.offset()) == mark.head()) {
+                return mark.offset();
+            }
+        }
+        return 0;
+    }
+
+    private void deliver(
+            FileChannel channel, long from, Consumer<List<Batch.Line>> carrier, Instant oldest, Instant now)
+            throws IOException {
+        long size = channel.size();
+        for (long offset = from; offset < size; offset = mark.offset()) {
+            Batch batch =
+                    Batch.of(bytesOf(channel, offset, (int) Math.min(size - offset, Batch.MOST_BYTES)), oldest, now);
+            if (batch.length() == 0) {
+                return;
+            }
+            var next = new Mark(offset + batch.length(), headOf(channel, offset + batch.length()));
+            if (!batch.lines().isEmpty()) {
+                carrier.accept(batch.lines());
+            }
+            store(next);
         }
     }
 

@@ -61,6 +61,24 @@ class TailTest {
     }
 
     @Test
+    void rotationsBetweenDeliveriesNeitherLoseNorRepeatALine() throws IOException {
+        append("one\n");
+        deliver();
+        for (String line : List.of("two\n", "three\n")) {
+            append(line);
+            LogFile.rotate(log(), 2);
+        }
+        append("");
+        assertThat(deliver()).containsExactly("two", "three");
+        append("four\n");
+        LogFile.rotate(log(), 2);
+        append("five\n");
+
+        assertThat(deliver()).containsExactly("four", "five");
+        assertThat(LogFile.withPredecessors(log())).hasSize(3);
+    }
+
+    @Test
     void anotherDestinationGetsTheWholeFile() throws IOException {
         append("one\n");
         deliver();

@@ -25,10 +25,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -287,6 +290,38 @@ class CommandServerTest {
             new Wire.Outgoing().number(Wire.VERSION + 1).sendTo(Channels.newOutputStream(caller));
 
             assertThat(Channels.newInputStream(caller)).asString(UTF_8).contains("are of different versions");
+        }
+    }
+
+    /** An srun outlives upgrades, and comes back with the request of its own build. This one is never edited. */
+    @Test
+    void aRequestOfTheFirstVersionIsStillRead() throws Exception {
+        serve(shell -> {
+            Invocation it = shell.invocation();
+            shell.print(List.of(
+                            it.name(),
+                            it.arguments(),
+                            shell.variable("A").orElseThrow(),
+                            it.folder(),
+                            it.requestId(),
+                            it.resumeNote())
+                    .toString());
+            return 0;
+        });
+
+        try (SocketChannel caller = connect()) {
+            var request = new Wire.Outgoing().number(1);
+            Stream.of("srun", "-n2\0app\0", "A=b\0", "/work").forEach(text -> request.bytes(text.getBytes(UTF_8)));
+            request.number(18);
+            IntStream.range(0, 10).forEach(_ -> request.number(-1));
+            request.number(40)
+                    .number(41)
+                    .number(0)
+                    .bytes("note".getBytes(UTF_8))
+                    .sendTo(Channels.newOutputStream(caller));
+            assertThat(Channels.newInputStream(caller))
+                    .asString(UTF_8)
+                    .contains("[srun, [-n2, app], b, /work, 41, note]");
         }
     }
 

@@ -2,10 +2,12 @@ package io.muster.controller.store;
 
 import io.muster.core.api.UnavailableException;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.sqlite.SQLiteDataSource;
 
 /** Brings a database's tables up to date. Data from a newer build is refused. */
 final class Migrations {
@@ -16,6 +18,24 @@ final class Migrations {
 
     static void ofSqlite(DataSource source, Object name) {
         run(name, () -> configure(source, "doc").load().migrate());
+    }
+
+    static void ofSqliteUpTo(DataSource source, int version, Object name) {
+        run(
+                name,
+                () -> configure(source, "doc")
+                        .target(Integer.toString(version))
+                        .load()
+                        .migrate());
+    }
+
+    /** The last version that this build knows. */
+    static int latest() {
+        var nothing = new SQLiteDataSource();
+        return Stream.of(configure(nothing, "doc").load().info().all())
+                .mapToInt(each -> each.getVersion().getMajor().intValue())
+                .max()
+                .orElseThrow();
     }
 
     static void ofPostgres(DataSource source, String schema, boolean fresh, Object name) {

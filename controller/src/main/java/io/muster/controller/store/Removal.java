@@ -36,14 +36,19 @@ public final class Removal {
                 to.update("SET LOCAL idle_in_transaction_session_timeout = '10min'");
                 server.claim(to, authority, charter);
                 long rows = 0;
-                for (String table : from.texts("""
-                        SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'
-                        AND name NOT IN ('flyway_schema_history', 'lease', 'controller')""")) {
+                for (String table : tables(from)) {
                     rows += new Removal(from, to).copy(table);
                 }
                 return rows;
             }
         });
+    }
+
+    /** Those of an SQLite file that hold the cluster's data. */
+    static List<String> tables(Session from) throws SQLException {
+        return from.texts("""
+                        SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'
+                        AND name NOT IN ('flyway_schema_history', 'lease', 'controller')""");
     }
 
     private long copy(String table) throws SQLException {
