@@ -60,7 +60,6 @@ import io.muster.core.rules.PowerControl;
 import io.muster.core.rules.ReservationControl;
 import io.muster.core.rules.Starts;
 import io.muster.core.rules.StepRecords;
-import io.muster.core.rules.Timers;
 import io.muster.core.rules.Transaction;
 import io.muster.core.schedule.Plan;
 import io.muster.core.schedule.Scheduler;
@@ -85,7 +84,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -98,7 +96,6 @@ public final class Controller implements Cluster, AutoCloseable {
     private final String version;
     private final Instant startedAt;
     private final JobWatch watch = new JobWatch();
-    private final AtomicBoolean timersFiring = new AtomicBoolean();
     private final Executor dispatchLane;
     private final Dispatcher dispatcher;
     private final SchedulingLoop scheduling;
@@ -112,6 +109,7 @@ public final class Controller implements Cluster, AutoCloseable {
     private final Catalog catalog;
     private final StoredLogins logins;
     private final Holders holders;
+    private final Deadlines deadlines;
     private final Tokens tokens;
     private final JobFeed feed;
     private final JobCensus census;
@@ -169,6 +167,7 @@ public final class Controller implements Cluster, AutoCloseable {
         agents = new AgentSessions(writer, use, task -> dispatchLane.execute(() -> task.accept(dispatcher)));
         hosts = new HostSessions(this, writer, premises);
         cloud = new CloudLoop(writer, store, seals, engine, premises::clouds);
+        deadlines = new Deadlines(writer, holders, engine);
         logins = new StoredLogins(store, writer, engine.clock(), premises);
         administration = new Administration(writer, engine.clock(), premises);
         past = new Past(store, writer);
@@ -576,19 +575,12 @@ public final class Controller implements Cluster, AutoCloseable {
 
     private void tick() {
         writer.retry();
+        deadlines.tick();
         use.tick();
         hosts.tick();
         sweeper.tick();
         cloud.poke();
         scheduling.poke();
         couriers.forEach(Courier::tick);
-        for (JobId job : holders.takeDeserted(writer.state().settings().nodeTimeout())) {
-            var _ = writer.record(tx -> StepRecords.deserted(tx, job));
-        }
-        if (Timers.due(writer.state(), engine.clock().instant()) && timersFiring.compareAndSet(false, true)) {
-            var _ = writer.attempt(
-                            Timers.prepared(writer.state(), engine.clock().instant()))
-                    .whenComplete((_, _) -> timersFiring.set(false));
-        }
     }
 }

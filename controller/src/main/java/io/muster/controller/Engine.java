@@ -1,5 +1,6 @@
 package io.muster.controller;
 
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
 
@@ -17,6 +18,11 @@ public interface Engine extends AutoCloseable {
 
     /** Runs the task a few times a second. */
     void repeat(Runnable tick);
+
+    /** A longer time between two ticks means that the process stood still, or that its clock was set ahead. */
+    default Duration longestTick() {
+        return Duration.ofSeconds(10);
+    }
 
     /** Takes no more tasks, and lets those that are under way finish. */
     @Override

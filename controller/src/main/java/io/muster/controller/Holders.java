@@ -42,6 +42,11 @@ final class Holders {
         lastHeard.replace(job, clock.instant().plus(patience));
     }
 
+    /** Nobody could have been heard for so long. */
+    void excuse(Duration missed) {
+        lastHeard.replaceAll((_, at) -> at.plus(missed));
+    }
+
     /** Each is named once. */
     List<JobId> takeDeserted(Duration nodeTimeout) {
         Instant limit = clock.instant().minus(Collections.max(List.of(nodeTimeout, LEAST_PATIENCE)));

@@ -1,8 +1,10 @@
 package io.muster.app.sim;
 
 import io.muster.controller.Engine;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -16,6 +18,7 @@ public final class SimulatedEngine implements Engine {
     private final Deque<Runnable> tasks = new ArrayDeque<>();
     private Runnable tick = () -> {};
     private boolean running;
+    private boolean stoodStill;
     private final Map<String, Deque<Runnable>> held = new LinkedHashMap<>();
     private Predicate<String> holds = _ -> false;
     Instant now = SimulatedCluster.START;
@@ -54,6 +57,20 @@ public final class SimulatedEngine implements Engine {
     @Override
     public void repeat(Runnable task) {
         tick = task;
+    }
+
+    /** Time that a test lets pass in one step counts in full. */
+    @Override
+    public Duration longestTick() {
+        return stoodStill ? Engine.super.longestTick() : ChronoUnit.FOREVER.getDuration();
+    }
+
+    /** Moves the clock on as it would for a process that is frozen. */
+    public void standStill(Duration time) {
+        now = now.plus(time);
+        stoodStill = true;
+        tick();
+        stoodStill = false;
     }
 
     @Override

@@ -17,7 +17,10 @@ import io.muster.core.priority.Ranking;
 import io.muster.core.resource.ResourceRequest;
 import io.muster.core.state.ClusterState;
 import io.muster.core.state.JobTable;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -42,23 +45,41 @@ public final class Timers {
                 || state.nodes().values().stream().anyMatch(node -> givenUp(state, node, now));
     }
 
-    /** {@link #fire}, with users already ranked by the caller's thread: at a large site that would hold up the writer. */
+    /**
+     * {@link #fire}, with users already ranked by the caller's thread: at a large site that would hold up the writer. A
+     * node's silence counts only until now, since the process may stand still before the writer gets to this.
+     */
     public static Consumer<Transaction> prepared(ClusterState state, Instant now) {
         if (!Ranking.due(state, now)) {
-            return Timers::fire;
+            return tx -> fire(tx, now);
         }
         Ranking ranking = Ranking.of(state, now);
         return tx -> {
             if (Ranking.due(tx.state(), now)) {
                 tx.put(ranking);
             }
-            fire(tx);
+            fire(tx, now);
         };
     }
 
+    /** Takes so long off every node's silence, since the controller was not listening or its clock has jumped. */
+    public static void excuse(Transaction tx, Duration missed) {
+        for (Node node : tx.state().nodes().values()) {
+            Instant since = node.silentSince();
+            if (since != null) {
+                tx.put(node.withSilentSince(Collections.min(List.of(since.plus(missed), tx.now()))));
+            }
+        }
+    }
+
     public static void fire(Transaction tx) {
+        fire(tx, tx.now());
+    }
+
+    private static void fire(Transaction tx, Instant asked) {
+        Instant heardUntil = Collections.min(List.of(asked, tx.now()));
         for (NodeSpec spec : tx.state().site().layout().nodes()) {
-            if (givenUp(tx.state(), tx.state().node(spec), tx.now())) {
+            if (givenUp(tx.state(), tx.state().node(spec), heardUntil)) {
                 NodeControl.giveUp(tx, spec);
             }
         }
