@@ -6,15 +6,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
@@ -40,7 +40,7 @@ public final class RealCluster implements AutoCloseable {
 
     private static final Duration AWAIT_PATIENCE = Duration.ofMinutes(1);
 
-    private static final Set<Integer> GIVEN_PORTS = new HashSet<>();
+    private static final List<ServerSocket> HELD_PORTS = new ArrayList<>();
 
     private final Path root;
     private final Path home;
@@ -95,14 +95,18 @@ public final class RealCluster implements AutoCloseable {
         assumeTrue(root, message);
     }
 
-    /** The first of a block that is free, and that no other caller has got. */
+    /** The first of a free block. Its last port, which no daemon uses, is held, so that no other process picks it meanwhile. */
     public static synchronized int freePorts() {
-        return Stream.generate(
-                        () -> Ports.pickFor(new Home(Path.of(UUID.randomUUID().toString())))
-                                .first())
-                .filter(GIVEN_PORTS::add)
-                .findFirst()
-                .orElseThrow();
+        while (true) {
+            int first = Ports.pickFor(new Home(Path.of(UUID.randomUUID().toString())))
+                    .first();
+            try {
+                HELD_PORTS.add(new ServerSocket(first + Ports.COUNT - 1, 1, InetAddress.getLoopbackAddress()));
+                return first;
+            } catch (IOException _) {
+                // Another process was quicker.
+            }
+        }
     }
 
     /** Words for {@link #on} that put these variables in place of the user's own that match, and of any proxy. */

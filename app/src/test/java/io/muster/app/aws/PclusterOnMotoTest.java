@@ -72,7 +72,7 @@ class PclusterOnMotoTest {
 
         assertThat(pcluster("create-cluster -c config.yaml"))
                 .contains("CREATE_IN_PROGRESS", "KeyPairValidator", "WARNING");
-        TestMachine headMachine = boot(Notebook.PART_OF_TAG, Map.of());
+        TestMachine headMachine = boot(Notebook.PART_OF_TAG, "", Map.of());
         awaitLog(headMachine, "Cluster gpus is up");
         awaitStatus("CREATE_COMPLETE");
         RealCluster head = place.on(headMachine.loggedInAs("root"));
@@ -80,7 +80,7 @@ class PclusterOnMotoTest {
         assertThat(pcluster("ssh --dryrun true")).contains("aws ssm start-session", headMachine.id());
 
         String first = submit(head);
-        TestMachine sound = bootWithGpu("first");
+        TestMachine sound = bootWithGpu("first", "");
         awaitCompletion(head, first, sound);
         assertThat(headMachine.log()).contains("Exporting /home");
         assertThat(sound.log()).contains("/home", "Joined as " + NODE);
@@ -96,7 +96,7 @@ class PclusterOnMotoTest {
 
         place.write("first/diag.out", DIAGNOSIS.formatted("Fail"));
         String second = submit(head);
-        TestMachine replacement = bootWithGpu("second");
+        TestMachine replacement = bootWithGpu("second", TestMachines.WITH_MUSTER);
         awaitCompletion(head, second, replacement);
         assertThat(instances())
                 .extracting(Instance::instanceId)
@@ -110,8 +110,7 @@ class PclusterOnMotoTest {
         machines.all().forEach(TestMachine::close);
         Moto.await(
                 "its record to go",
-                () -> Optional.of(laptop().muster("pcluster", "list-clusters").succeeded())
-                        .filter(list -> !list.contains("gpus")));
+                () -> Optional.of(place.work().resolve("clusters/gpus")).filter(Files::notExists));
         assertThat(moto.addedTo(before)).isEmpty();
     }
 
@@ -160,7 +159,7 @@ class PclusterOnMotoTest {
     }
 
     /** Its GPU is steered from a folder of that name. */
-    private TestMachine bootWithGpu(String folder) throws Exception {
+    private TestMachine bootWithGpu(String folder, String image) throws Exception {
         place.runOutside(
                         "'%s/agent/src/test/resources/fake-nvidia/install' %2$s 1 '-DMACHINE=\"%3$04d\"' && echo '0.model Tesla T4' >>%2$s/state"
                                 .formatted(
@@ -171,11 +170,12 @@ class PclusterOnMotoTest {
         place.write(folder + "/diag.out", DIAGNOSIS.formatted("Pass"));
         return boot(
                 Owner.ID_TAG,
+                image,
                 Map.of("MUSTER_GPU_STAND_INS", place.work().resolve(folder).toString()));
     }
 
     /** Waits for a new instance that has a tag, and powers it on. */
-    private TestMachine boot(String tag, Map<String, String> more) throws Exception {
+    private TestMachine boot(String tag, String image, Map<String, String> more) throws Exception {
         String id = Moto.await(
                 "an instance with tag " + tag,
                 () -> instances().stream()
@@ -186,7 +186,7 @@ class PclusterOnMotoTest {
                         .findFirst());
         var environment = new TreeMap<>(variables);
         environment.putAll(more);
-        machines.useImage("", environment);
+        machines.useImage(image, environment);
         return machines.ec2(id, moto.userDataOf(id));
     }
 

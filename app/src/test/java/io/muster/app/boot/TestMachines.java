@@ -22,6 +22,20 @@ public final class TestMachines implements AutoCloseable {
             useradd --uid 1000 --create-home --no-log-init --shell /bin/bash azureuser
             """;
 
+    /**
+     * For {@link #useImage}, where the fetching is not what is tested: this checkout's build is installed already. With its
+     * archive of classes it starts in half the time.
+     */
+    public static final String WITH_MUSTER =
+            """
+            mkdir -p /var/lib/muster/installation && cd /var/lib/muster/installation
+            mkdir -p lib libexec runtime
+            /bin/mount --bind -o ro '%1$s/lib' lib
+            /bin/mount --bind -o ro '%1$s/libexec' libexec
+            /bin/mount --bind -o ro '%2$s' runtime
+            [ ! -e '%1$s/jvm.options' ] || cp '%1$s/jvm.options' .
+            """.formatted(RealCluster.CHECKOUT.resolve("target/run"), System.getProperty("java.home"));
+
     private final List<TestMachine> machines = new ArrayList<>();
     private String image = "";
     private Map<String, String> environment = Map.of();
