@@ -61,6 +61,14 @@ disk() {
   [ $probed != 2 ] || [ "$path" = /home ] || chmod 1777 "$path"
 }
 
+# A new EFS or Lustre is root's alone. What an administrator makes of it afterwards stays.
+open_once() {
+  opened=$(dirname "$0")/opened
+  grep -sqxF "$1" "$opened" && return
+  [ "$(stat -c %u:%a "$1")" != 0:755 ] || chmod 1777 "$1"
+  echo "$1" >>"$opened"
+}
+
 # share ADDRESS PATH...: with the private networks and the head's own. The cloud's firewall lets only the nodes through.
 share() {
   networks="10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10"

@@ -80,5 +80,8 @@ LimitNOFILE=1048576
 [Install]
 WantedBy=multi-user.target
 UNIT
+  # After each automatic update of a library, Ubuntu would restart the service, and with it end every job.
+  # shellcheck disable=SC2016 # It is Perl.
+  [ ! -d /etc/needrestart/conf.d ] || echo '$nrconf{override_rc}{qr(^muster)} = 0;' >/etc/needrestart/conf.d/muster.conf
   systemctl daemon-reload && systemctl enable --now --no-block muster.service && exit
 fi

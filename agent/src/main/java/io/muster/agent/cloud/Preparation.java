@@ -77,8 +77,8 @@ public final class Preparation {
     }
 
     public void mount(Mount mount) throws IOException, InterruptedException, BootException {
-        // A partition of the image's own, as some have on /home, is mounted over.
-        String served = "findmnt -nro SOURCE --mountpoint \"$0\" | tail -n 1 | grep -qv '^/dev/[^[]*$'";
+        // A partition or a subvolume of the image's own, as some have on /home, is mounted over.
+        String served = "findmnt -nro FSTYPE,SOURCE --mountpoint \"$0\" | tail -n 1 | grep -qvE '^btrfs | /dev/[^[]*$'";
         if (attempt(List.of("sh", "-c", served, mount.path())).isEmpty()) {
             say(mount.path() + " is mounted already");
             return;

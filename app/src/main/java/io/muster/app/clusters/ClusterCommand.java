@@ -192,7 +192,10 @@ public final class ClusterCommand {
                 throw e;
             }
             boolean exists = clusters.status(name).cluster().state().exists();
-            throw ClusterException.failed(e.getMessage() + "\nMend the cause, and run the command again."
+            // A create cannot be repeated.
+            String again = options.start ? "muster cluster start " + name : "the command again";
+            throw ClusterException.failed(e.getMessage()
+                    + "\nMend the cause, and run %s.".formatted(again)
                     + (exists
                             ? " What exists stays until: muster cluster terminate " + name
                             : " Nothing has been made."));

@@ -9,6 +9,7 @@ import io.muster.core.cloud.BootSettings;
 import io.muster.core.cloud.Mount;
 import io.muster.core.head.Design;
 import io.muster.core.head.Head;
+import io.muster.core.head.Storage;
 import io.muster.core.node.NodeSpec;
 import io.muster.core.value.MemorySize;
 import io.muster.protocol.BootService;
@@ -110,6 +111,13 @@ final class HeadSystem {
         }
         for (Mount mount : mounts) {
             preparation.mount(mount);
+        }
+        for (Storage storage : design.storage()) {
+            if (storage.isNew()
+                    && storage.kind() != Storage.Kind.DISK
+                    && !storage.path().equals(Resolution.HOMES)) {
+                task("Opening %s to all users, if it is new".formatted(storage.path()), "open_once", storage.path());
+            }
         }
         if (homesHidden) {
             task("Restoring the image's homes", "restore_homes");

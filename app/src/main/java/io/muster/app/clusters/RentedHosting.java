@@ -11,7 +11,9 @@ import io.muster.cloud.head.Step;
 import io.muster.config.importing.MachineType;
 import io.muster.controller.BootServer;
 import io.muster.core.cloud.Group;
+import io.muster.core.cloud.Venue;
 import io.muster.core.head.Design;
+import io.muster.core.head.Head;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -204,14 +206,20 @@ final class RentedHosting implements Hosting {
                 "The head is not running. Start it with: muster cluster start " + design.name()));
         var resolution =
                 Resolution.of(Designs.draft(design.name(), configuration), design, cloud, head.privateAddress());
-        ledger.addVenues(Designs.of(resolution.file()).layout().groups().stream()
-                .filter(group -> !group.emulated())
-                .map(Group::venue)
-                .toList());
+        ledger.addVenues(venues(Designs.of(resolution.file())));
         ledger.remove(DOWN);
         boolean fleetStopped = wish == Wish.STOP_FLEET
                 || (wish != Wish.START_FLEET && ledger.cluster().fleetStopped());
         call(wish, head.privateAddress(), Steward.text(resolution.file(), fleetStopped), resolution.disks());
+    }
+
+    /** As they are reached from here. Resolving completes Azure's, but takes from EC2's the profile, which a head has not. */
+    private List<Venue> venues(Design resolved) {
+        return (design.head().place() instanceof Head.InEc2 ? design : resolved)
+                .layout().groups().stream()
+                        .filter(group -> !group.emulated())
+                        .map(Group::venue)
+                        .toList();
     }
 
     /** A head that is well ends its jobs in good order. The steps that follow do not depend on it. */

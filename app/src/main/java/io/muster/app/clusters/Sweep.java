@@ -28,6 +28,14 @@ record Sweep(Ledger ledger, Outside outside) {
         for (Venue venue : ledger.cluster().venues()) {
             try (Provider provider = outside.nodes(venue, ledger.owner(), ledger.folder())) {
                 run(provider, abrupt ? Collections.min(List.of(provider.lag(), LONGEST_LAG)) : Duration.ZERO);
+            } catch (CloudException | ClusterException e) {
+                if (venue.provider().equals(ledger.cluster().provider())) {
+                    throw e;
+                }
+                // Perhaps only the head could reach it, and what costs money in the head's cloud must still go.
+                String doubt = "Any machines that are left on %s. %s".formatted(venue.provider(), e.getMessage());
+                ledger.say("Not ended: " + doubt);
+                ledger.kept(doubt);
             }
         }
     }

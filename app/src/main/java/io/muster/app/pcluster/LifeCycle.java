@@ -9,6 +9,7 @@ import io.muster.cloud.head.Member;
 import io.muster.config.parallelcluster.Change;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,9 +77,12 @@ record LifeCycle(Clusters clusters, Arguments given) {
     Reply delete() throws IOException, InterruptedException {
         Stack stack = Stack.named(clusters, given);
         if (given.waits) {
+            Reply deleted = Reply.of("message", "Successfully deleted cluster '%s'.".formatted(given.name));
+            if (isDeletedByAnother()) {
+                return deleted;
+            }
             clusters.perform(given.name, Kind.TERMINATE, Progress.NONE);
-            return Reply.of("message", "Successfully deleted cluster '%s'.".formatted(given.name))
-                    .withAny("kept", clusters.delete(given.name).kept());
+            return deleted.withAny("kept", clusters.delete(given.name).kept());
         }
         if (!stack.status().equals("DELETE_IN_PROGRESS")) {
             clusters.performInBackground(given.name, Kind.TERMINATE_AND_DELETE);
@@ -133,6 +137,17 @@ record LifeCycle(Clusters clusters, Arguments given) {
 
     Reply events() throws IOException {
         return Reply.of("events", Stack.named(clusters, given).events());
+    }
+
+    /** Waits for a deletion that is under way. */
+    private boolean isDeletedByAnother() throws IOException, InterruptedException {
+        Optional<Stack> stack = Stack.find(clusters, given.name, given.region);
+        while (stack.filter(found -> found.status().equals("DELETE_IN_PROGRESS"))
+                .isPresent()) {
+            Thread.sleep(Duration.ofMillis(500));
+            stack = Stack.find(clusters, given.name, given.region);
+        }
+        return stack.isEmpty();
     }
 
     private Reply outcome(Stack stack, String status) throws IOException, InterruptedException {

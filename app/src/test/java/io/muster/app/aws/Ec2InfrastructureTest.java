@@ -169,7 +169,7 @@ class Ec2InfrastructureTest {
     }
 
     @Test
-    void aStopKeepsTheHeadAndALostOneIsReplaced() throws Exception {
+    void aStopKeepsTheHeadOtherCredentialsAreRefusedAndALostHeadIsReplaced() throws Exception {
         open(BARE.formatted("sshFrom: []"));
         start();
         String first = head().instanceId();
@@ -187,6 +187,13 @@ class Ec2InfrastructureTest {
                 .matches("ssh -o ProxyCommand=aws ssm start-session .*AWS-StartSSHSession.* ann@%s -i key"
                         .formatted(first));
         assertThatThrownBy(() -> cloud.connect("ann; id", List.of())).hasMessageContaining("not a user's name");
+
+        String account = notebook.get("ec2.account").orElseThrow();
+        notebook.put("ec2.account", "999999999999");
+        open(BARE.formatted("sshFrom: []"));
+        assertThatThrownBy(this::terminate).hasMessageContainingAll("in account 999999999999", account);
+        assertThat(head().instanceId()).isEqualTo(first);
+        notebook.put("ec2.account", account);
 
         moto.ec2.terminateInstances(end -> end.instanceIds(first));
         start();

@@ -23,9 +23,9 @@ class HeadTest {
               provider: ec2
               types: [t3a.small]
               zones: [%s]
-              ec2: {region: %s}
+              ec2: {region: %s, sshFrom: %s}
               boot: {onStart: ["%s"]}
-            storage: [{name: homes, path: /home, size: 10G}]
+            storage: [{name: homes, path: /home, size: 10G}, {name: apps, path: /apps, type: efs}]
             nodes: []
             """;
 
@@ -47,8 +47,11 @@ class HeadTest {
     @Test
     void aHeadReportsAFailedHookTakesTheMendedFileAndComesBackAfterAReboot() throws Exception {
         TestMachines.assumePossible();
-        machines.useImage(TestMachines.WITH_OWN_USER, variables);
-        writeFile("echo no licence; exit 3");
+        machines.useImage(
+                "mkdir -p /var/lib/efs && ln -s /var/lib/efs /run/exports\n" + TestMachines.WITH_OWN_USER
+                        + TestMachines.WITH_MUSTER,
+                variables);
+        writeFile("echo no licence; exit 3", "0.0.0.0/0");
         var first = CompletableFuture.supplyAsync(() -> cluster("create", "sturdy", "cluster.yaml", "--start"));
         String id = Moto.await("the head", () -> {
             assertThat(first.getNow(null)).isNull();
@@ -59,11 +62,19 @@ class HeadTest {
         TestMachine head = machines.ec2(id, moto.userDataOf(id));
         assertThat(first.get().err()).contains("Hook 1 of boot.onStart failed with status 3: no licence");
 
-        writeFile("echo started >>/var/lib/starts");
+        writeFile("echo started >>/var/lib/starts", "192.0.2.0/24");
         cluster("update", "sturdy").succeeded();
         cluster("start", "sturdy").succeeded();
-        assertThat(on(head, "azureuser", "pwd; sinfo; cat /etc/exports.d/*").succeeded())
+        assertThat(on(head, "azureuser", "touch /apps/mine && pwd; sinfo; cat /etc/exports.d/*")
+                        .succeeded())
                 .contains("/home/azureuser", "batch*", "/home -rw,", "mountpoint 10.0.0.0/8");
+        assertThat(moto.ec2.describeSecurityGroups().securityGroups())
+                .filteredOn(group -> group.groupName().matches("muster-sturdy-.*-head"))
+                .singleElement()
+                .extracting(group -> group.ipPermissions().toString())
+                .asString()
+                .contains("192.0.2.0/24")
+                .doesNotContain("0.0.0.0/0");
 
         head.reboot();
         Moto.await(
@@ -78,8 +89,8 @@ class HeadTest {
                 .endsWith("Nothing was kept.");
     }
 
-    private void writeFile(String hook) {
-        place.write("cluster.yaml", FILE.formatted(subnet, Sandbox.REGION, hook));
+    private void writeFile(String hook, String sshFrom) {
+        place.write("cluster.yaml", FILE.formatted(subnet, Sandbox.REGION, sshFrom, hook));
     }
 
     private RealCluster.Result on(TestMachine machine, String user, String script) {

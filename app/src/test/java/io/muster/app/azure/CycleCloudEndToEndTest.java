@@ -79,8 +79,12 @@ class CycleCloudEndToEndTest {
                 """
                 ln -s '%s' /run/exports
                 umount --lazy /home && umount --lazy /home
-                case $MUSTER_INSTANCE in *-head) /bin/mount --bind /run/exports/home /home ;; esac
-                """.formatted(exports) + TestMachines.WITH_OWN_USER,
+                case $MUSTER_INSTANCE in
+                  *-head) /bin/mount --bind /run/exports/home /home ;;
+                  *) /bin/mount -t tmpfs /dev/own-partition /home
+                %s;;
+                esac
+                """.formatted(exports, TestMachines.WITH_MUSTER) + TestMachines.WITH_OWN_USER,
                 Map.of("AZURE_TOKEN_CREDENTIALS", "ManagedIdentityCredential", "AZURE_METADATA_ENDPOINT", azure.url()));
         azure.settleAtOnce();
         azure.change(state -> {

@@ -101,8 +101,9 @@ final class Inventory {
             case "Microsoft.Network/virtualNetworks" ->
                 properties
                         .path("subnets")
-                        .forEach(subnet ->
-                                add(id + "/subnets/" + subnet.path("name").asString()));
+                        .forEach(subnet -> add(id + "/subnets/"
+                                        + subnet.path("name").asString())
+                                .set("properties", subnet.path("properties")));
             case "Microsoft.Network/networkInterfaces" ->
                 properties.withObject("/ipConfigurations/0/properties").put("privateIPAddress", "127.0.0.1");
             case "Microsoft.Network/publicIPAddresses" -> properties.put("ipAddress", "127.0.0.2");

@@ -28,6 +28,8 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -187,9 +189,13 @@ class WholeClusterTest {
         assertThat(rolesOfHead(azure.group)).doesNotContain("Storage Blob Data Reader");
         assertThat(rolesOfHead(vault + "/secrets/bind")).contains("Key Vault Secrets User");
         assertThat(rolesOfHead(vault + "/secrets/other")).doesNotContain("Key Vault Secrets User");
-        assertThat(azure.inventory.all.values().toString())
-                .contains("[\"192.0.2.0/24\"]")
-                .doesNotContain("publicIP", "0.0.0.0/0");
+        assertThat(azure.inventory.all.values().toString()).doesNotContain("publicIP");
+        assertThat(azure.inventory.all.values().stream()
+                        .flatMap(each -> each.at("/properties/securityRules").valueStream()))
+                .map(rule -> Stream.of("access", "destinationPortRange", "sourceAddressPrefixes/0")
+                        .map(key -> rule.at("/properties/" + key).asString())
+                        .collect(Collectors.joining(" ")))
+                .containsExactly("Allow 22 192.0.2.0/24", "Allow 2049 10.64.0.0/16", "Deny 2049 0.0.0.0/0");
         assertThat(head().body.findValues("lun")).extracting(JsonNode::asInt).containsExactly(0, 1);
         assertThat(cloud.locate(parse(file).storage().getFirst())).startsWith("/dev/disk/azure/scsi1/lun1 ");
         launchNodes();

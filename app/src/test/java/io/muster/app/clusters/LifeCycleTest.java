@@ -8,6 +8,8 @@ import io.muster.app.clusters.Operation.Kind;
 import io.muster.app.clusters.PretendAccount.Temper;
 import io.muster.cloud.head.Finding;
 import io.muster.cloud.head.Member;
+import io.muster.core.cloud.AwsAccess;
+import io.muster.core.cloud.Ec2Venue;
 import io.muster.core.cloud.Mount;
 import io.muster.core.head.Design;
 import io.muster.protocol.Json;
@@ -87,6 +89,25 @@ class LifeCycleTest {
         assertThat(account.isEmpty()).isTrue();
         clusters.delete("lab");
         assertThat(clusters.names()).isEmpty();
+    }
+
+    @Test
+    void nodesAreLookedForWithTheProfileThatTheFileNames() throws Exception {
+        clusters.update("lab", file(FILE.replace("region:", "profile: lab, region:")), said::add);
+        perform(Kind.START);
+        perform(Kind.STOP);
+        assertThat(account.swept).containsExactly(new Ec2Venue(new AwsAccess("eu-west-1", "lab", "")));
+    }
+
+    @Test
+    void anotherProviderThatCannotBeReachedDoesNotKeepTheRestBilled() throws Exception {
+        String pods = "  - {names: pod1, provider: kubernetes, cpus: 1, memory: 1G, kubernetes: {image: any}}\n";
+        clusters.update("lab", file(FILE.replace("storage:", pods + "storage:")), said::add);
+        perform(Kind.START);
+        perform(Kind.TERMINATE);
+        assertThat(account.isEmpty()).isTrue();
+        assertThat(clusters.delete("lab").kept())
+                .containsExactly("Any machines that are left on kubernetes. No way there.");
     }
 
     @ParameterizedTest

@@ -53,6 +53,7 @@ final class PretendAccount implements Outside {
     final Map<String, byte[]> objects = new ConcurrentHashMap<>();
     final List<Mailbox.Order> orders = new CopyOnWriteArrayList<>();
     final List<Finding> findings = new ArrayList<>();
+    final List<Venue> swept = new ArrayList<>();
 
     volatile Member.@Nullable State head;
     volatile Temper temper = Temper.WILLING;
@@ -89,6 +90,10 @@ final class PretendAccount implements Outside {
 
     @Override
     public Provider nodes(Venue venue, Owner owner, Path folder) {
+        swept.add(venue);
+        if (!venue.provider().equals("ec2")) {
+            throw new CloudException(Failure.Kind.FATAL, "", "No way there.");
+        }
         return new Nodes();
     }
 
@@ -190,7 +195,10 @@ final class PretendAccount implements Outside {
         }
 
         @Override
-        public void resolve(Draft file) {}
+        public void resolve(Draft file) {
+            file.child("head").child("ec2").remove("profile");
+            file.items("nodes").stream().filter(group -> group.has("ec2")).forEach(group -> group.child("ec2").remove("profile"));
+        }
 
         @Override
         public List<Step> headDown() {

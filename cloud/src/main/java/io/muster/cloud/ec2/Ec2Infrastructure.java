@@ -14,6 +14,7 @@ import io.muster.core.cloud.Answer;
 import io.muster.core.head.Design;
 import io.muster.core.head.Draft;
 import io.muster.core.head.Storage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,9 @@ import software.amazon.awssdk.core.exception.SdkException;
 
 /** A whole cluster in one region of one account: which parts are made and removed, and in what order. */
 public final class Ec2Infrastructure implements Infrastructure {
+    /** A controller that launched with a new profile at once would be refused, and pause the group. No call tells when it may. */
+    private static final Duration SPREAD_OF_PROFILES = Duration.ofSeconds(20);
+
     private final Parts parts;
 
     public Ec2Infrastructure(Design design, Notebook notebook) {
@@ -30,16 +34,22 @@ public final class Ec2Infrastructure implements Infrastructure {
 
     @Override
     public List<Finding> check() {
-        return new Inspection(parts).run();
+        return ask(new Inspection(parts)::run);
     }
 
     /** Permissions come early, since EC2 learns of them only after a while. */
     @Override
     public List<Step> foundations() {
         var steps = new ArrayList<>(List.of(
-                step("Make the bucket", parts.staging()::make),
+                step("Make the bucket", () -> {
+                    parts.account().note();
+                    parts.staging().make();
+                }),
                 step("Make the roles", () -> {
-                    parts.roles().make();
+                    if (parts.roles().make() && parts.head().find().isPresent()) {
+                        parts.estate().notebook().say("Waiting for EC2 to know the new profiles");
+                        Thread.sleep(SPREAD_OF_PROFILES);
+                    }
                     parts.roles().namedRole(parts.estate().settings().machine()).ifPresent(parts.staging()::admit);
                 }),
                 step("Make the security groups", parts.firewalls()::make)));
@@ -118,7 +128,10 @@ public final class Ec2Infrastructure implements Infrastructure {
                 step("Remove the placement groups", parts.placements()::remove),
                 step("Remove the roles", parts.roles()::remove),
                 step("Remove the bucket", parts.staging()::remove),
-                step("Remove or keep the log group", parts.logs()::remove));
+                step("Remove or keep the log group", () -> {
+                    parts.logs().remove();
+                    parts.account().forget();
+                }));
     }
 
     @Override
@@ -160,9 +173,10 @@ public final class Ec2Infrastructure implements Infrastructure {
         }
     }
 
-    private static Step step(String title, Step.Action action) {
+    private Step step(String title, Step.Action action) {
         return new Step(title, () -> {
             try {
+                parts.account().confirm();
                 action.run();
             } catch (SdkException e) {
                 throw new CloudException(AwsErrors.failureOf(e));
@@ -172,8 +186,12 @@ public final class Ec2Infrastructure implements Infrastructure {
         });
     }
 
-    private static <T> T ask(Supplier<T> question) {
-        return switch (Ec2Provider.answer(question)) {
+    private <T> T ask(Supplier<T> question) {
+        Answer<T> reply = Ec2Provider.answer(() -> {
+            parts.account().confirm();
+            return question.get();
+        });
+        return switch (reply) {
             case Answer.Given<T>(var answer) -> answer;
             case Answer.Failed<T>(var failure) -> throw new CloudException(failure);
         };

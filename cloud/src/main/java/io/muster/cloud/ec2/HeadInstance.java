@@ -133,7 +133,7 @@ record HeadInstance(Estate estate, Subnets subnets, Firewalls firewalls, Roles r
             estate.notebook().put(ASKED_NOTE, Instant.now().toString());
             Optional<Instance> launched = estate.insist(
                             "EC2 to know the head's profile",
-                            "Invalid IAM Instance Profile",
+                            "Invalid IAM Instance Profile|has no associated IAM Roles",
                             () -> Estate.unless(
                                     "^Idempotent(ParameterMismatch|InstanceTerminated)",
                                     () -> estate.ec2().run(request).instances().getFirst()))

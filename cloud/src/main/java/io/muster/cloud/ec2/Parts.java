@@ -8,7 +8,7 @@ import io.muster.core.head.Head;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 
 /** Each kind of thing that a whole cluster has in an account. */
-record Parts(Estate estate, Subnets subnets, Firewalls firewalls, Staging staging, Roles roles)
+record Parts(Estate estate, Account account, Subnets subnets, Firewalls firewalls, Staging staging, Roles roles)
         implements AutoCloseable {
     static Parts open(Design design, Notebook notebook) {
         Ec2Head settings = ((Head.InEc2) design.head().place()).settings();
@@ -19,6 +19,7 @@ record Parts(Estate estate, Subnets subnets, Firewalls firewalls, Staging stagin
         var staging = new Staging(estate);
         return new Parts(
                 estate,
+                new Account(estate),
                 subnets,
                 new Firewalls(estate, subnets),
                 staging,

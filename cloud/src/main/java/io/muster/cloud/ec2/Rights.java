@@ -28,6 +28,10 @@ record Rights(Estate estate, Staging staging) {
         if (directory != null && directory.passwordSecret().startsWith("arn:")) {
             policy.allow("secretsmanager:GetSecretValue", directory.passwordSecret());
         }
+        // The machines of a last group that an update removes must still be ended.
+        policy.allow("ec2:DescribeInstances ec2:DescribeInstanceStatus", "*")
+                .allow("ec2:TerminateInstances ec2:GetConsoleOutput", instances())
+                .when("aws:ResourceTag/" + Owner.ID_TAG, estate.id());
         if (!estate.groups().isEmpty()) {
             allowLaunches(policy);
         }
@@ -72,18 +76,16 @@ record Rights(Estate estate, Staging staging) {
     }
 
     private void allowLaunches(Policy policy) {
-        String instances = arn("ec2", "*", "*", "instance/*");
+
         policy.allow(
-                        "ec2:DescribeImages ec2:DescribeInstances ec2:DescribeInstanceStatus ec2:DescribeInstanceTypes"
+                        "ec2:DescribeImages ec2:DescribeInstanceTypes"
                                 + " ec2:DescribeSpotPriceHistory ec2:DescribeSubnets pricing:GetProducts",
                         "*")
-                .statement("ec2:RunInstances", "NotResource", instances)
-                .allow("ec2:RunInstances", instances)
+                .statement("ec2:RunInstances", "NotResource", instances())
+                .allow("ec2:RunInstances", instances())
                 .when("aws:RequestTag/" + Owner.ID_TAG, estate.id())
                 .allow("ec2:CreateTags", "*")
-                .when("ec2:CreateAction", "RunInstances")
-                .allow("ec2:TerminateInstances ec2:GetConsoleOutput", instances)
-                .when("aws:ResourceTag/" + Owner.ID_TAG, estate.id());
+                .when("ec2:CreateAction", "RunInstances");
         if (estate.groups().stream().anyMatch(group -> group.markets().contains(Market.SPOT))) {
             policy.allow("iam:CreateServiceLinkedRole", "*").when("iam:AWSServiceName", "spot.amazonaws.com");
         }
@@ -98,6 +100,10 @@ record Rights(Estate estate, Staging staging) {
                                     .formatted(
                                             estate.region(), estate.partition().dnsSuffix()));
         }
+    }
+
+    private String instances() {
+        return arn("ec2", "*", "*", "instance/*");
     }
 
     private Optional<String> logGroup() {

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.AttachedPolicy;
+import software.amazon.awssdk.services.iam.model.DeleteRoleResponse;
 import software.amazon.awssdk.services.iam.model.InstanceProfile;
 import software.amazon.awssdk.services.iam.model.Role;
 import software.amazon.awssdk.services.iam.model.Tag;
@@ -34,7 +35,11 @@ final class Roles implements AutoCloseable {
         iam = estate.session().patientClient(IamClient.builder());
     }
 
-    void make() throws InterruptedException {
+    /** Says whether a group has got a profile that it did not have. */
+    boolean make() throws InterruptedException {
+        boolean isNews = estate.groups().stream()
+                .anyMatch(group -> Estate.templateOf(group).instanceProfile().isEmpty()
+                        && findProfile(name(partOf(group))).isEmpty());
         boolean makesHeadRole = isMade(estate.settings().machine());
         var nodeRoles = new TreeSet<String>();
         for (Group group : estate.groups()) {
@@ -48,6 +53,7 @@ final class Roles implements AutoCloseable {
         if (estate.settings().machine().instanceProfile().isEmpty()) {
             var _ = make(Estate.HEAD, estate.settings().machine().permissions(), rights.ofHead(List.copyOf(nodeRoles)));
         }
+        return isNews;
     }
 
     String profileOfHead() {
@@ -85,7 +91,7 @@ final class Roles implements AutoCloseable {
     }
 
     /** One who has named every profile may have no right to ask IAM anything. */
-    void remove() {
+    void remove() throws InterruptedException {
         for (String path : estate.notebook().get(USED_NOTE).stream()
                 .flatMap(paths -> Stream.of(paths.split(" ")))
                 .toList()) {
@@ -93,10 +99,15 @@ final class Roles implements AutoCloseable {
                     .filter(profile -> profile.path().equals(path))
                     .toList()
                     .forEach(this::remove);
-            iam.listRolesPaginator(list -> list.pathPrefix(path)).roles().stream()
+            List<Role> roles = iam.listRolesPaginator(list -> list.pathPrefix(path)).roles().stream()
                     .filter(role -> role.path().equals(path))
-                    .toList()
-                    .forEach(role -> removeRole(role.roleName()));
+                    .toList();
+            for (Role role : roles) {
+                var _ = estate.insist(
+                        "role %s to be let go".formatted(role.roleName()),
+                        "^DeleteConflict",
+                        () -> Estate.unless(GONE, () -> removeRole(role.roleName())));
+            }
         }
         estate.notebook().remove(USED_NOTE);
     }
@@ -140,10 +151,7 @@ final class Roles implements AutoCloseable {
         Role role = permissions.role().isEmpty()
                 ? makeRole(part, permissions.policies(), own)
                 : iam.getRole(get -> get.roleName(permissions.role())).role();
-        InstanceProfile profile = Estate.unless(
-                        GONE,
-                        () -> iam.getInstanceProfile(get -> get.instanceProfileName(name))
-                                .instanceProfile())
+        InstanceProfile profile = findProfile(name)
                 .orElseGet(() -> iam.createInstanceProfile(create ->
                                 create.instanceProfileName(name).path(path()).tags(tags(part)))
                         .instanceProfile());
@@ -158,7 +166,14 @@ final class Roles implements AutoCloseable {
         return role.arn();
     }
 
-    private Role makeRole(String part, List<String> policies, Policy own) {
+    private Optional<InstanceProfile> findProfile(String name) {
+        return Estate.unless(
+                GONE,
+                () -> iam.getInstanceProfile(get -> get.instanceProfileName(name))
+                        .instanceProfile());
+    }
+
+    private Role makeRole(String part, List<String> policies, Policy own) throws InterruptedException {
         String name = name(part);
         String boundary = estate.settings().permissionsBoundary();
         Role role = Estate.unless(
@@ -174,7 +189,11 @@ final class Roles implements AutoCloseable {
                     GONE,
                     () -> iam.deleteRolePolicy(delete -> delete.roleName(name).policyName(OWN_POLICY)));
         } else {
-            iam.putRolePolicy(put -> put.roleName(name).policyName(OWN_POLICY).policyDocument(own.json()));
+            var _ = estate.insist(
+                    "IAM to know role " + name,
+                    GONE,
+                    () -> iam.putRolePolicy(
+                            put -> put.roleName(name).policyName(OWN_POLICY).policyDocument(own.json())));
         }
         attachOnly(name, policies);
         return role;
@@ -212,12 +231,12 @@ final class Roles implements AutoCloseable {
                 () -> iam.deleteInstanceProfile(delete -> delete.instanceProfileName(profile.instanceProfileName())));
     }
 
-    private void removeRole(String name) {
+    private DeleteRoleResponse removeRole(String name) {
         attachOnly(name, List.of());
         for (String policy : iam.listRolePolicies(list -> list.roleName(name)).policyNames()) {
             iam.deleteRolePolicy(delete -> delete.roleName(name).policyName(policy));
         }
-        iam.deleteRole(delete -> delete.roleName(name));
+        return iam.deleteRole(delete -> delete.roleName(name));
     }
 
     private List<Tag> tags(String part) {
