@@ -69,12 +69,13 @@ record Ports(int first) {
         return first + 3;
     }
 
+    /** The boot server takes the next one too. */
     int forBooting() {
         return first + 4;
     }
 
     int forContent() {
-        return first + 5;
+        return first + 6;
     }
 
     static void checkFree(InetAddress address, int port) {

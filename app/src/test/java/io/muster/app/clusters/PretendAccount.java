@@ -197,7 +197,9 @@ final class PretendAccount implements Outside {
         @Override
         public void resolve(Draft file) {
             file.child("head").child("ec2").remove("profile");
-            file.items("nodes").stream().filter(group -> group.has("ec2")).forEach(group -> group.child("ec2").remove("profile"));
+            file.items("nodes").stream()
+                    .filter(group -> group.has("ec2"))
+                    .forEach(group -> group.child("ec2").remove("profile"));
         }
 
         @Override
