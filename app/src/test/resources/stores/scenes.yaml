@@ -1,5 +1,6 @@
 # The cluster on which Scenes plays, and on which its samples are opened. Add to it, and take nothing away.
 name: sample
+reboot: {program: /site/reboot}
 nodes:
   - {names: "n[1-4]", cpus: 4, threadsPerCore: 2, memory: 8G, features: [ib], gres: {fpga: 2}}
   - {names: "g[1-2]", cpus: 8, memory: 16G, gpus: {type: t4, count: 4, simulated: true}}

@@ -118,6 +118,11 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
         var _ = Spool.create(spool);
     }
 
+    /** What the controller last told the agent of a spool, for another process. */
+    public static Optional<Settings> lastSettings(Path spool) {
+        return new LastWord(new Spool(spool)).get().map(Cluster.About::settings);
+    }
+
     /** The cluster, for this host's commands. */
     public Cluster cluster() {
         return new ForwardedCluster(controller, Optional::empty);

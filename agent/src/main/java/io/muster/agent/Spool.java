@@ -35,7 +35,7 @@ record Spool(Path folder) {
     }
 
     /** That of the newest build to have served it; 0 if none has said. */
-    static int formatOf(Path folder) throws IOException {
+    private static int formatOf(Path folder) throws IOException {
         Path file = folder.resolve(".format");
         String text = Files.exists(file) ? Files.readString(file).strip() : "";
         return text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;

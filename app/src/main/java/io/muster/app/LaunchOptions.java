@@ -47,6 +47,12 @@ final class LaunchOptions {
             2,
             List.of(HOME));
 
+    static final OptionTable<LaunchOptions> RESTART = new OptionTable<>(
+            "muster restart",
+            "\nRestarts a home's controller and then its agent, on this build. Jobs and their steps run on.",
+            2,
+            List.of(HOME));
+
     static final OptionTable<LaunchOptions> JOIN = new OptionTable<>(
             "muster join",
             """

@@ -26,6 +26,7 @@ final class Launcher {
         try {
             System.out.println(summary(options.home, cluster.up(options.config, options.ports)));
             printLink(options.home);
+            Restart.warnIfDue(options.home);
             warnIfClosed(options.home);
             warnOfClouds(options.home);
             if (!options.detach) {

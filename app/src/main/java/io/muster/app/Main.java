@@ -100,6 +100,11 @@ public final class Main {
                 yield options.isPresent() ? Launcher.join(options.get()) : 0;
             }
             case "store" -> StoreMove.run(rest);
+            case "restart" -> {
+                Optional<LaunchOptions> options = LaunchOptions.read(LaunchOptions.RESTART, rest);
+                yield options.isPresent() ? Restart.run(options.get().home) : 0;
+            }
+            case "backup", "restore" -> Backup.run(words.getFirst(), rest);
             case "simulate" -> {
                 Simulate.run(rest, System.out);
                 yield 0;

@@ -21,7 +21,9 @@ enum Readiness {
     STARTING(1),
     /** A joined host's agent runs, and cannot reach the controller. */
     ALONE(10),
-    REMOVED(11);
+    REMOVED(11),
+    /** The controller does not serve the agent's version. */
+    MISMATCHED(20);
 
     static final String PROBE = "--probe-nodes";
 
@@ -71,6 +73,9 @@ enum Readiness {
             if (Files.exists(new HomeStore(home).troubleFile())) {
                 return ALONE;
             }
+            if (agent.mismatch().isPresent()) {
+                return MISMATCHED;
+            }
             if (!agent.isConnected()) {
                 return STARTING;
             }
@@ -86,6 +91,9 @@ enum Readiness {
     }
 
     static Readiness ofJoined(Agent agent, String name) {
+        if (agent.mismatch().isPresent()) {
+            return MISMATCHED;
+        }
         try {
             Cluster cluster = agent.cluster();
             Optional<NodeView> own = cluster.nodes().stream()

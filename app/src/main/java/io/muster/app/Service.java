@@ -83,6 +83,7 @@ final class Service {
         } else {
             service.openLocalAgent();
         }
+        service.keep(new LogRotation(daemon.log(home), home));
         LOG.info("The {} of Muster {} has started", daemon.title(), Installation.VERSION);
         new CountDownLatch(1).await();
     }

@@ -63,6 +63,9 @@ final class Startup {
                         return false;
                     }
                 }
+                case MISMATCHED ->
+                    throw new LaunchException(
+                            "This host's build does not suit its controller's. Upgrade the controller first, and then run muster restart here on that same build.");
                 case REMOVED ->
                     throw new LaunchException(
                             "This host has been removed from its cluster. To join again, get a line from: muster token");
@@ -77,9 +80,12 @@ final class Startup {
     }
 
     /** Asked again and again, because a daemon that has just been killed holds its lock a moment longer. */
-    private boolean keepRunning() throws IOException {
+    private boolean keepRunning() throws IOException, InterruptedException {
         boolean all = true;
         for (Daemon daemon : Daemon.of(home)) {
+            if (daemon == Daemon.AGENT && agentIsLeftBehind()) {
+                daemon.stop(home);
+            }
             if (daemon.isRunning(home)) {
                 continue;
             }
@@ -95,6 +101,14 @@ final class Startup {
         return all;
     }
 
+    /** A controller of this build has been started beside an agent of another, which it might never hear from. */
+    private boolean agentIsLeftBehind() throws IOException {
+        return started.containsKey(Daemon.CONTROLLER)
+                && !started.containsKey(Daemon.AGENT)
+                && Daemon.CONTROLLER.isRunning(home)
+                && Restart.isDue(home, Daemon.AGENT, installation);
+    }
+
     /** A daemon's C programs are replaced only along with it, so that all are of one build. */
     private void start(Daemon daemon) throws IOException {
         if (daemon == Daemon.of(home).getFirst()) {
@@ -104,6 +118,7 @@ final class Startup {
             install("muster-shepherd", home.shepherd());
             install("muster-pmix", home.shepherd().resolveSibling("muster-pmix"));
         }
+        Restart.noteStart(home, daemon, installation);
         long logOffset = Files.exists(daemon.log(home)) ? Files.size(daemon.log(home)) : 0;
         started.put(daemon, new Started(daemon.start(home, installation), logOffset));
     }

@@ -30,7 +30,7 @@ final class UserFiles {
                   [ -O %s ] && ! grep -qs %s "/proc/$(cat "$home/run/%s.pid" 2>/dev/null || echo 0)/cmdline"
                 }
                 case ${1-} in
-                  up | down | join | store | cluster | pcluster | import | simulate) ;;
+                  up | down | restart | backup | restore | join | store | cluster | pcluster | import | simulate) ;;
                   run) can_start || exec %s "$@" ;;
                   gpu) [ "${2-}" = explain ] || exec %5$s "$@" ;;
                   *) exec %5$s "$@" ;;

@@ -77,6 +77,7 @@ final class Scenes {
             scenes.pbs();
             scenes.nodeFaults();
             scenes.hosts();
+            scenes.reboots();
             GpuScenes.play(cluster);
             machines.play();
             scenes.reservations();
@@ -201,6 +202,13 @@ final class Scenes {
                 .orElseThrow()
                 .receive(new Notice.Hello(
                         Notice.VERSION, facts, new NodeLoad(0, new MemorySize(1000)), List.of(), List.of()));
+    }
+
+    private void reboots() {
+        for (String options : List.of("", "ASAP nextstate=RESUME", "nextstate=DOWN")) {
+            cluster.out("scontrol reboot %s h1".formatted(options));
+            cluster.out("scontrol update NodeName=h1 State=RESUME");
+        }
     }
 
     private void reservations() {

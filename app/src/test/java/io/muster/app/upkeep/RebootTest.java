@@ -3,10 +3,14 @@ package io.muster.app.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.muster.app.sim.SimulatedTest;
+import io.muster.controller.AgentLink;
+import io.muster.controller.AgentSessions;
+import io.muster.core.api.NodeView;
 import io.muster.core.upkeep.Upkeep;
 import io.muster.protocol.Notice;
 import io.muster.protocol.Order;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +108,37 @@ class RebootTest extends SimulatedTest {
 
         assertThat(cluster.out("sinfo -h -R -o %E").lines())
                 .containsExactlyInAnyOrder("Reboot ASAP : reboot failed: status 3", "Reboot ASAP : reboot timed out");
+    }
+
+    @Test
+    void anAgentOfTheVersionBeforeRebootsRunsJobsAndIsSentNothingThatItCannotRead() {
+        allow(STAND_IN);
+        var sent = new ArrayList<Order>();
+        var link = new AgentLink() {
+            @Override
+            public void send(Order order) {
+                sent.add(order);
+            }
+
+            @Override
+            public void close(String why) {
+                throw new AssertionError(why);
+            }
+        };
+        NodeView node = cluster.controller().nodes().getFirst();
+        cluster.node("cpu1").disconnect();
+        AgentSessions.Session old =
+                cluster.controller().agents().open("cpu1", link).orElseThrow();
+        old.receive(new Notice.Hello(2, node.facts(), node.load(), List.of(), List.of()));
+
+        cluster.out("scontrol reboot cpu1");
+        assertThat(cluster.out("sinfo -h -R -o %E")).contains("its agent is too old");
+        cluster.out("scontrol update NodeName=cpu1 State=RESUME");
+        cluster.submit("-w cpu1");
+
+        assertThat(sent)
+                .hasAtLeastOneElementOfType(Order.Launch.class)
+                .doesNotHaveAnyElementsOfTypes(Order.Reboot.class);
     }
 
     private void allow(Upkeep.Reboots how) {
