@@ -111,6 +111,9 @@ final class Candidacy implements AutoCloseable {
                 }
             }
         }
+        if (System.nanoTime() - restUntil >= 0 && served == null && seats().stream().anyMatch(Seats.Seen::leading)) {
+            unopened = null;
+        }
         report(unreachable != null ? unreachable : unopened);
     }
 

@@ -244,6 +244,16 @@ public final class SimulatedCluster implements AutoCloseable {
 
     private record FailingStore(Store store, BooleanSupplier full) implements Store {
         @Override
+        public List<String> neighbours() {
+            return store.neighbours();
+        }
+
+        @Override
+        public Optional<Store> neighbour(String cluster) {
+            return store.neighbour(cluster);
+        }
+
+        @Override
         public ClusterState load(Site site, Instant now) {
             return store.load(site, now);
         }
