@@ -45,6 +45,7 @@ final class Candidacy implements AutoCloseable {
     private volatile @Nullable String unreachable;
     private volatile @Nullable String unopened;
     private @Nullable String reported = "";
+    private boolean warm;
     private @Nullable Tenure served;
     private @Nullable AutoCloseable open;
 
@@ -111,7 +112,9 @@ final class Candidacy implements AutoCloseable {
                 }
             }
         }
-        if (System.nanoTime() - restUntil >= 0 && served == null && seats().stream().anyMatch(Seats.Seen::leading)) {
+        if (System.nanoTime() - restUntil >= 0
+                && served == null
+                && seats().stream().anyMatch(Seats.Seen::leading)) {
             unopened = null;
         }
         report(unreachable != null ? unreachable : unopened);
@@ -119,6 +122,7 @@ final class Candidacy implements AutoCloseable {
 
     private void lead(Tenure tenure, Standing now) {
         served = tenure;
+        warm = true;
         try {
             open = opener.open(new Term(home, tenure, now.charter(), this::seats));
             unopened = null;
@@ -134,6 +138,10 @@ final class Candidacy implements AutoCloseable {
 
     private void standBy() {
         LOG.info("This controller stands by");
+        if (!warm) {
+            warm = true;
+            Thread.ofPlatform().name("rehearsal").daemon().start(() -> Rehearsal.run(home, ports));
+        }
         try {
             open = Signpost.open(home, ports, seat, this::seats);
         } catch (IOException | RuntimeException e) {
