@@ -1,10 +1,11 @@
 package io.muster.controller;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import io.muster.controller.store.Listings;
 import io.muster.core.catalog.Activity;
 import io.muster.core.catalog.JobCatalog.Cursor;
+import io.muster.core.catalog.JobLoad;
 import io.muster.core.catalog.Trace;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * read from history once somebody first asks.
  */
 final class Chronicle implements Activity {
-    private static final int PAGE = 500;
+    private static final int PAGE = 1000;
 
     private final Listings listings;
     private final InstantSource clock;
@@ -46,7 +47,7 @@ final class Chronicle implements Activity {
         this.lane = lane;
         unread = new Cursor(clock.millis(), 0);
         for (Job job : jobs.unfinished()) {
-            add(job, 1);
+            add(JobLoad.of(job), 1);
             if (!job.pending()) {
                 inherited.add(job.attempt());
             }
@@ -56,9 +57,9 @@ final class Chronicle implements Activity {
     /** {@code old} is the unfinished record that this one replaces, if any. */
     synchronized void replace(@Nullable Job old, Job job) {
         if (old != null) {
-            add(old, -1);
+            add(JobLoad.of(old), -1);
         }
-        add(job, 1);
+        add(JobLoad.of(job), 1);
     }
 
     @Override
@@ -99,10 +100,10 @@ final class Chronicle implements Activity {
         try {
             Cursor after = unread;
             if (after != null) {
-                List<Job> page = listings.attempts(clock.instant().minus(MEMORY), after, PAGE);
-                page.stream().filter(job -> !inherited.contains(job.attempt())).forEach(job -> replace(null, job));
+                List<JobLoad> page = listings.loads(clock.instant().minus(MEMORY), after, PAGE);
+                addAll(page);
                 more = page.size() == PAGE;
-                unread = more ? Listings.placeInHistory(page.getLast()) : null;
+                unread = more ? placeOf(page.getLast()) : null;
             }
         } finally {
             // After a failure, whoever asks next goes on from the same place.
@@ -113,13 +114,18 @@ final class Chronicle implements Activity {
         }
     }
 
-    private void add(Job job, int sign) {
-        var owner = new Owner(
-                requireNonNullElse(job.spec().account(), ""),
-                job.origin().user().name());
+    private static Cursor placeOf(JobLoad load) {
+        return new Cursor(requireNonNull(load.end()).toEpochMilli(), load.attempt().job().number());
+    }
+
+    private synchronized void addAll(List<JobLoad> page) {
+        page.stream().filter(load -> !inherited.contains(load.attempt())).forEach(load -> add(load, 1));
+    }
+
+    private void add(JobLoad load, int sign) {
         Instant horizon = clock.instant().minus(MEMORY);
-        for (Trace trace : List.of(whole, owners.computeIfAbsent(owner, _ -> new Trace(Duration.ofDays(1))))) {
-            trace.add(job, sign);
+        for (Trace trace : List.of(whole, owners.computeIfAbsent(load.owner(), _ -> new Trace(Duration.ofDays(1))))) {
+            trace.add(load, sign);
             trace.forgetBefore(horizon);
         }
     }

@@ -3,7 +3,11 @@ package io.muster.controller.store;
 import io.muster.controller.store.Database.Session;
 import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
+import io.muster.core.catalog.Activity;
+import io.muster.core.catalog.JobLoad;
 import io.muster.core.catalog.JobSearch;
+import io.muster.core.job.Attempt;
+import org.jspecify.annotations.Nullable;
 import io.muster.core.job.ArrayPart;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
@@ -27,6 +31,8 @@ final class JobRows {
     private static final String KEYS = "SELECT lead_id, task, id, attempt FROM job WHERE ";
     static final String LATEST =
             " AND NOT EXISTS (SELECT 1 FROM job later WHERE later.id = job.id AND later.attempt > job.attempt)";
+    static final String LOAD =
+            "CASE WHEN tasks IS NULL THEN doc END, tasks, id, attempt, account, user_name, eligible_at, started_at, ended_at, cpus, gpus";
     private static final Comparator<Key> ORDER = Comparator.comparingLong(Key::lead)
             .thenComparingInt(Key::task)
             .thenComparingLong(Key::id)
@@ -38,12 +44,16 @@ final class JobRows {
     record Key(long lead, int task, long id, int attempt) {}
 
     static void write(Session session, Job job) throws SQLException {
+        JobLoad load = JobLoad.of(job);
         session.update(
                 """
-                INSERT INTO job (id, attempt, lead_id, task, user_id, queued_at, ended_at, doc, status, partition_name, name)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                INSERT INTO job (id, attempt, lead_id, task, user_id, queued_at, ended_at, doc, status, partition_name, name,
+                    account, user_name, eligible_at, started_at, tasks, cpus, gpus)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (id, attempt) DO UPDATE SET task = excluded.task, ended_at = excluded.ended_at, doc = excluded.doc,
-                    status = excluded.status, partition_name = excluded.partition_name, name = excluded.name""",
+                    status = excluded.status, partition_name = excluded.partition_name, name = excluded.name,
+                    account = excluded.account, user_name = excluded.user_name, eligible_at = excluded.eligible_at,
+                    started_at = excluded.started_at, tasks = excluded.tasks, cpus = excluded.cpus, gpus = excluded.gpus""",
                 job.id().number(),
                 job.restarts(),
                 job.leadId().number(),
@@ -54,7 +64,39 @@ final class JobRows {
                 Docs.of(job),
                 job.status().name(),
                 JobSearch.partitionsOf(job).stream().findFirst().orElse(""),
-                searched(JobSearch.nameOf(job)));
+                searched(JobSearch.nameOf(job)),
+                load.owner().account(),
+                load.owner().user(),
+                millis(load.eligible()),
+                millis(load.start()),
+                load.count(),
+                load.cpus(),
+                load.gpus());
+    }
+
+    /** From the columns {@link #LOAD}. */
+    static JobLoad load(ResultSet row) throws SQLException {
+        int tasks = row.getInt(2);
+        return row.wasNull()
+                ? JobLoad.of(job(row))
+                : new JobLoad(
+                        new Attempt(new JobId(row.getLong(3)), row.getInt(4)),
+                        new Activity.Owner(row.getString(5), row.getString(6)),
+                        instant(row, 7),
+                        instant(row, 8),
+                        instant(row, 9),
+                        tasks,
+                        row.getInt(10),
+                        row.getInt(11));
+    }
+
+    private static @Nullable Long millis(@Nullable Instant time) {
+        return time == null ? null : time.toEpochMilli();
+    }
+
+    private static @Nullable Instant instant(ResultSet row, int column) throws SQLException {
+        long millis = row.getLong(column);
+        return row.wasNull() ? null : Instant.ofEpochMilli(millis);
     }
 
     static int taskOf(Job job) {

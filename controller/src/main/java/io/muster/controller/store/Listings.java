@@ -1,6 +1,7 @@
 package io.muster.controller.store;
 
 import io.muster.core.catalog.JobCatalog;
+import io.muster.core.catalog.JobLoad;
 import io.muster.core.catalog.JobSearch;
 import io.muster.core.catalog.UsePoint;
 import io.muster.core.job.Attempt;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public interface Listings {
     List<Job> ended(JobSearch search, JobCatalog.@Nullable Cursor after, int most);
 
-    /** Like {@link #ended}, but with the earlier attempts of requeued jobs too. */
-    List<Job> attempts(Instant since, JobCatalog.Cursor after, int most);
+    /** In the order of {@link #ended}, but with the earlier attempts of requeued jobs too. */
+    List<JobLoad> loads(Instant since, JobCatalog.Cursor after, int most);
 
     List<Job> tasks(JobId lead, @Nullable Status status, JobCatalog.@Nullable Cursor after, int most);
 

@@ -3,6 +3,7 @@ package io.muster.controller.store;
 import io.muster.controller.store.Database.Session;
 import io.muster.core.catalog.JobCatalog;
 import io.muster.core.catalog.JobCatalog.Cursor;
+import io.muster.core.catalog.JobLoad;
 import io.muster.core.catalog.JobSearch;
 import io.muster.core.catalog.UsePoint;
 import io.muster.core.job.Attempt;
@@ -53,14 +54,21 @@ record SqlListings(Database database) implements Listings {
         } else if (!search.text().isEmpty()) {
             where.and("name LIKE ? ESCAPE '!'", pattern);
         }
-        return jobs(where, JobRows.LATEST, "ended_at DESC, id DESC", most);
+        return jobs(where, "ended_at DESC, id DESC", most);
     }
 
     @Override
-    public List<Job> attempts(Instant since, Cursor after, int most) {
+    public List<JobLoad> loads(Instant since, Cursor after, int most) {
         Where where = endedBefore(after);
         where.and("ended_at >= ?", since.toEpochMilli());
-        return jobs(where, "", "ended_at DESC, id DESC", most);
+        var loads = new ArrayList<JobLoad>();
+        return database.read(session -> {
+            session.query(
+                    "SELECT " + JobRows.LOAD + " FROM job WHERE " + where.sql + " ORDER BY ended_at DESC, id DESC LIMIT ?",
+                    row -> loads.add(JobRows.load(row)),
+                    where.valuesAnd(most));
+            return loads;
+        });
     }
 
     @Override
@@ -72,7 +80,7 @@ record SqlListings(Database database) implements Listings {
         if (status != null) {
             where.and("status = ?", status.name());
         }
-        return jobs(where, JobRows.LATEST, "task, id", most);
+        return jobs(where, "task, id", most);
     }
 
     @Override
@@ -191,13 +199,13 @@ record SqlListings(Database database) implements Listings {
                         after.id());
     }
 
-    private List<Job> jobs(Where where, String attempts, String order, int most) {
+    private List<Job> jobs(Where where, String order, int most) {
         var jobs = new ArrayList<Job>();
         return database.read(session -> {
             session.query(
-                    "SELECT doc FROM job WHERE " + where.sql + attempts + " ORDER BY " + order + " LIMIT ?",
+                    "SELECT doc FROM job WHERE " + where.sql + JobRows.LATEST + " ORDER BY " + order + " LIMIT ?",
                     row -> jobs.add(Docs.read(row, 1, Job.class)),
-                    Stream.concat(where.values.stream(), Stream.of(most)).toArray());
+                    where.valuesAnd(most));
             return jobs;
         });
     }
@@ -213,6 +221,10 @@ record SqlListings(Database database) implements Listings {
         void and(String clause, Object... given) {
             sql.add(clause);
             values.addAll(List.of(given));
+        }
+
+        Object[] valuesAnd(int limit) {
+            return Stream.concat(values.stream(), Stream.of(limit)).toArray();
         }
     }
 }

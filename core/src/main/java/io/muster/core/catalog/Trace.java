@@ -41,26 +41,20 @@ public final class Trace {
     }
 
     /** Adds an attempt as it stands, or with a sign of -1 takes back what that added. */
-    public void add(Job job, int sign) {
-        Run run = job.run().orElse(null);
-        Instant end = job.state() instanceof JobState.Ended ended ? ended.at() : null;
-        Instant eligible = job.eligibleAt();
-        long count = (long) sign * job.count();
-        Instant served = run == null ? end : run.start();
+    public void add(JobLoad load, int sign) {
+        Instant eligible = load.eligible();
+        Instant start = load.start();
+        long count = (long) sign * load.count();
+        Instant served = start == null ? load.end() : start;
         if (eligible != null && (served == null || eligible.isBefore(served))) {
             hold(QUEUED, count, eligible, served);
         }
-        if (run != null) {
-            var totals = run.allocation().totals();
-            hold(CPUS, count * totals.cpus(), run.start(), end);
-            hold(GPUS, count * totals.gpus(), run.start(), end);
-            Slot slot = slotOf(run.start());
+        if (start != null) {
+            hold(CPUS, count * load.cpus(), start, load.end());
+            hold(GPUS, count * load.gpus(), start, load.end());
+            Slot slot = slotOf(start);
             slot.started += count;
-            slot.waited += count
-                    * Math.max(
-                            0,
-                            Duration.between(requireNonNullElse(eligible, run.start()), run.start())
-                                    .toMillis());
+            slot.waited += eligible == null ? 0 : count * Math.max(0, start.toEpochMilli() - eligible.toEpochMilli());
         }
     }
 
@@ -104,6 +98,9 @@ public final class Trace {
     }
 
     private void hold(int kind, long amount, Instant from, @Nullable Instant until) {
+        if (amount == 0) {
+            return;
+        }
         rise(kind, amount, from);
         if (until != null) {
             rise(kind, -amount, until);
