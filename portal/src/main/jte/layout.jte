@@ -23,7 +23,7 @@
 <body class="shell">
   <a class="skip" href="#main">Skip to the content</a>
   <header class="side">
-    <a class="brand" href="/"><img src="${Assets.url("logo.svg")}" alt="" width="28" height="28"><span><b>Muster</b><small>${frame.cluster()}</small></span></a>
+    <a class="brand" href="/"><img src="${Assets.url("logo.svg")}" alt="" width="28" height="28"><span><b>Muster</b>@if(!frame.cluster().equals("muster"))<small>${frame.cluster()}</small>@endif</span></a>
     <nav aria-label="Main">
       @for(var group : frame.groups().entrySet())
         <h2>${group.getKey()}</h2>

@@ -45,7 +45,7 @@
     @endif
     <section class="card">
       <header><h2>Budgets</h2></header>
-      @if(page.budgets().isEmpty())<p class="muted">There is none. With <code>budgets</code> in <code>cluster.yaml</code>, Muster warns as spending nears a limit, and launches nothing beyond it.</p>
+      @if(page.budgets().isEmpty())<p class="muted">None is set. With <code>budgets</code> in <code>cluster.yaml</code>, Muster warns as spending nears a limit, and launches nothing beyond it.</p>
       @else
         @for(var view : page.budgets())@if(view.stage() == Budget.Stage.SPENT)<p class="notice bad">${view.embargo()}</p>@endif@endfor
         <div class="table"><table>

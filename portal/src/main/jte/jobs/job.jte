@@ -75,7 +75,7 @@
           @endfor
         @endif
         <section class="card">
-          <header><h2>Use over time</h2><span class="muted">Dashed: what it asked for</span></header>
+          <header><h2>Use over time</h2><span class="muted legend-of-plots">Dashed: what it asked for</span></header>
           <div class="plots" data-use="${here}/use"><p class="muted">Plots appear a few seconds after the job starts.</p></div>
         </section>
       @endif

@@ -19,7 +19,7 @@
   <th class="${filters == null ? null : "wide"}">Time</th>
   @if(filters != null)<th class="wider">Partition</th>@endif
   @if(filters != null)<th class="wider">Size</th>@endif
-  <th class="wide">${history ? "Nodes" : "Nodes or reason"}</th>
+  <th class="${filters == null ? "wider" : "wide"}">${history ? "Nodes" : "Nodes or reason"}</th>
   @if(filters != null)<th class="wide">${history ? "Ended" : "Submitted"}</th>@endif
   <th class="wide"><span class="unseen">Actions</span></th>
 </tr></thead>
@@ -36,7 +36,7 @@
 <td class="${filters == null ? null : "wide"}">${job.run().isPresent() ? Words.length(job.elapsed(frame.now())) : ""}@if(!job.ended() && !view.limit().unlimited())<span class="muted">${job.pending() ? "up to" : " of"} ${JobWords.limit(view.limit())}</span>@endif</td>
 @if(filters != null)<td class="wider">${view.partition()}</td>@endif
 @if(filters != null)<td class="wider muted">${JobWords.size(view.totals())}</td>@endif
-<td class="wide clip">${JobWords.place(view)}</td>
+<td class="clip ${filters == null ? "wider" : "wide"}">${JobWords.place(view)}</td>
 @if(filters != null)<td class="wide muted">@template.parts.time(history ? view.end().orElseThrow() : job.queuedAt())</td>@endif
 <td class="wide end">
 @if(!job.ended() && offers.controls(job))

@@ -14,7 +14,7 @@
     @endif
     <div class="tiles">
       <a class="stat" href="/nodes"><span>CPUs in use</span><b>${Words.number(nodes.usedCpus())} <small>of ${Words.number(nodes.cpus())}</small></b><meter value="${nodes.usedCpus()}" max="${Math.max(1, nodes.cpus())}" aria-hidden="true"></meter></a>
-      @if(nodes.gpus() > 0)<a class="stat" href="/nodes"><span>GPUs in use${nodes.simulatedGpus() ? " (simulated)" : ""}</span><b>${Words.number(nodes.usedGpus())} <small>of ${Words.number(nodes.gpus())}</small></b><meter value="${nodes.usedGpus()}" max="${nodes.gpus()}" aria-hidden="true"></meter></a>@endif
+      @if(nodes.gpus() > 0)<a class="stat" href="/nodes"><span>GPUs in use</span><b>${Words.number(nodes.usedGpus())} <small>of ${Words.number(nodes.gpus())}${nodes.simulatedGpus() ? " simulated" : ""}</small></b><meter value="${nodes.usedGpus()}" max="${nodes.gpus()}" aria-hidden="true"></meter></a>@endif
       <a class="stat" href="/nodes"><span>Nodes in service</span><b>${Words.number(nodes.count() - nodes.out())} <small>of ${Words.number(nodes.count())}</small></b><meter class="good" value="${nodes.count() - nodes.out()}" max="${Math.max(1, nodes.count())}" aria-hidden="true"></meter></a>
       <a class="stat" href="/jobs?user=&state=RUNNING"><span>Jobs running</span><b>${Words.number(page.whole().running())}</b></a>
       <a class="stat" href="/jobs?user=&state=PENDING"><span>Jobs pending</span><b>${Words.number(page.whole().pending())}</b></a>

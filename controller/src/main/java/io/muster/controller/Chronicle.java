@@ -115,7 +115,8 @@ final class Chronicle implements Activity {
     }
 
     private static Cursor placeOf(JobLoad load) {
-        return new Cursor(requireNonNull(load.end()).toEpochMilli(), load.attempt().job().number());
+        return new Cursor(
+                requireNonNull(load.end()).toEpochMilli(), load.attempt().job().number());
     }
 
     private synchronized void addAll(List<JobLoad> page) {

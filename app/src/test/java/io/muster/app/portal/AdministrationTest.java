@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,7 +38,7 @@ class AdministrationTest extends PortalTest {
     }
 
     @Test
-    void useIsCountedOnceAcrossRestartsAndRequeues() {
+    void useIsCountedOnceAcrossRestartsAndRequeues() throws SQLException {
         String ended = cluster.as("alice").submit("-c 4 -w cpu1 -A physics");
         String waiting = cluster.as("bob").submit("-c 2 -w cpu1");
         cluster.pass(Duration.ofMinutes(30));
@@ -62,6 +64,15 @@ class AdministrationTest extends PortalTest {
         assertThat(root.get("/usage.csv").body()).isEqualTo(before);
         assertThat(root.get("/overview").text()).contains("Mean wait 15m");
         assertThat(root.get("/usage").text()).contains("physics alice 67%");
+
+        cluster.stop();
+        try (var store = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("muster.db"));
+                var asBeforeTheColumns = store.prepareStatement("UPDATE job SET tasks = NULL, cpus = NULL")) {
+            assertThat(asBeforeTheColumns.executeUpdate()).isPositive();
+        }
+        cluster.start();
+
+        assertThat(root.get("/usage.csv").body()).isEqualTo(before);
     }
 
     @Test

@@ -31,6 +31,19 @@ class GuardsTest extends PortalTest {
     }
 
     @Test
+    void anotherSiteCannotSwapALoginUnasked() {
+        WebClient alice = portal.as("alice");
+        String bobs = portal.link("bob");
+
+        WebClient.Answer asked = alice.send("GET", bobs, "", "Sec-Fetch-Site", "cross-site");
+
+        assertThat(asked.body()).contains("href=\"" + bobs + "\"");
+        assertThat(alice.get("/account").text()).contains("/home/alice");
+        alice.logIn(bobs);
+        assertThat(alice.get("/account").text()).contains("/home/bob");
+    }
+
+    @Test
     void onlyRootGetsALinkForAnotherAndAComputeNodeGetsNone() {
         assertThat(cluster.as("alice").run("muster login --user bob").err()).contains("Only root");
         assertThat(cluster.run("muster login --user nemo").err()).contains("no user 'nemo'");

@@ -6,9 +6,8 @@ import io.muster.core.api.JobFilter;
 import io.muster.core.catalog.Activity;
 import io.muster.core.catalog.JobLoad;
 import io.muster.core.catalog.JobSearch;
-import io.muster.core.job.Attempt;
-import org.jspecify.annotations.Nullable;
 import io.muster.core.job.ArrayPart;
+import io.muster.core.job.Attempt;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobId;
 import io.muster.core.job.JobRef;
@@ -22,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code job} table. */
 final class JobRows {

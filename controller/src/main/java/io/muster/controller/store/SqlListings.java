@@ -64,7 +64,8 @@ record SqlListings(Database database) implements Listings {
         var loads = new ArrayList<JobLoad>();
         return database.read(session -> {
             session.query(
-                    "SELECT " + JobRows.LOAD + " FROM job WHERE " + where.sql + " ORDER BY ended_at DESC, id DESC LIMIT ?",
+                    "SELECT " + JobRows.LOAD + " FROM job WHERE " + where.sql
+                            + " ORDER BY ended_at DESC, id DESC LIMIT ?",
                     row -> loads.add(JobRows.load(row)),
                     where.valuesAnd(most));
             return loads;

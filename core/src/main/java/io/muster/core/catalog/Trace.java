@@ -1,10 +1,5 @@
 package io.muster.core.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.muster.core.job.Job;
-import io.muster.core.job.JobState;
-import io.muster.core.job.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

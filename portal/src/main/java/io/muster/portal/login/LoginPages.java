@@ -64,7 +64,13 @@ public final class LoginPages {
     }
 
     private static void redeem(Visit visit) {
-        Optional<String> user = visit.backend().logins().redeem(visit.http().pathParam("ticket"));
+        String ticket = visit.http().pathParam("ticket");
+        if ("cross-site".equals(visit.http().header("Sec-Fetch-Site"))) {
+            // Otherwise any page could put its visitors into its author's account, unnoticed.
+            visit.render("login/confirm", Links.to("/login/" + Links.encode(ticket), "next", visit.query("next")));
+            return;
+        }
+        Optional<String> user = visit.backend().logins().redeem(ticket);
         if (user.isPresent()) {
             admit(visit, user.get(), visit.query("next"));
         } else if (visit.role() == Role.STRANGER) {

@@ -18,6 +18,7 @@ public final class Csv {
 
     /** The file's name is the portal's own, never a user's. */
     public Csv(Visit visit, String file, List<String> headings) throws IOException {
+        visit.rest();
         visit.http()
                 .contentType("text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=\"" + file + "\"");

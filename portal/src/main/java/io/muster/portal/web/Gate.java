@@ -9,9 +9,7 @@ import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.router.EndpointNotFound;
-import io.muster.core.api.Stay;
 import io.muster.core.api.UnavailableException;
-import io.muster.core.user.Way;
 import io.muster.core.value.BadInputException;
 import io.muster.portal.access.FileRefusal;
 import java.io.IOException;
@@ -93,9 +91,7 @@ public final class Gate {
             checkHost(http);
             route.door().identify(http).ifPresent(visit::admit);
             checkRole(route, visit);
-            try (var _ = visit.role() == Role.STRANGER
-                    ? Stay.UNCOUNTED
-                    : backend.cluster().stay(visit.visitor().caller().user(), Way.REST, route.toString())) {
+            try (var _ = visit.stay(route)) {
                 route.action().answer(visit);
             }
         } catch (IOException | RuntimeException e) {

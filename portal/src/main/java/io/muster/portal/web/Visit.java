@@ -9,7 +9,9 @@ import io.javalin.http.HttpStatus;
 import io.muster.core.api.Cluster;
 import io.muster.core.api.Reply;
 import io.muster.core.api.Request;
+import io.muster.core.api.Stay;
 import io.muster.core.user.Caller;
+import io.muster.core.user.Way;
 import io.muster.portal.access.FileAccess;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ public final class Visit {
     private final Backend backend;
     private final Pages pages;
     private @Nullable Visitor visitor;
+    private Stay stay = Stay.UNCOUNTED;
 
     Visit(Context http, Backend backend, Pages pages) {
         this.http = http;
@@ -29,6 +32,19 @@ public final class Visit {
 
     void admit(Visitor identified) {
         visitor = identified;
+    }
+
+    /** Counts the request against its user's share of the controller, until the result is closed. */
+    Stay stay(Route route) {
+        if (visitor != null) {
+            stay = cluster().stay(caller().user(), Way.REST, route.toString());
+        }
+        return stay;
+    }
+
+    /** Lets the user's other requests go on, since this one is about to wait for a file system or a reader. */
+    void rest() {
+        stay.rest();
     }
 
     public Context http() {
@@ -62,6 +78,7 @@ public final class Visit {
 
     /** The visitor's own. */
     public FileAccess files() {
+        rest();
         return backend.filesOf(visitor().login());
     }
 

@@ -47,7 +47,7 @@ function followLog(box) {
 function plotUse(area) {
   const HEIGHT = 170;
   const round = (number) => String(Number(number.toPrecision(3)));
-  const size = (mebibytes) => (mebibytes >= 1024 ? `${round(mebibytes / 1024)} GiB` : `${Math.round(mebibytes)} MiB`);
+  const size = (mebibytes) => (mebibytes >= 1024 ? `${round(mebibytes / 1024)} GiB` : `${mebibytes < 1 ? Number(mebibytes.toFixed(1)) : Math.round(mebibytes)} MiB`);
   const clock = (seconds) =>
     seconds >= 86400 ? `${round(seconds / 86400)}d` : seconds >= 3600 ? `${round(seconds / 3600)}h` : seconds >= 60 ? `${round(seconds / 60)}m` : `${seconds}s`;
   const SIZES = Array.from({ length: 34 }, (_, power) => 2 ** power);
@@ -119,7 +119,7 @@ function plotUse(area) {
     }
     if (plots.size > 0 && use.gpus > 0 && !plots.has("gpus")) area.append(unmeasured);
     else unmeasured.remove();
-    if (use.ended && plots.size === 0) area.firstElementChild.textContent = "Nothing was sampled. A job must run for a few seconds to be.";
+    if (use.ended && plots.size === 0) area.firstElementChild.textContent = "There is nothing to plot. That takes a job that has run for a few seconds.";
     return !use.ended;
   });
 }

@@ -53,7 +53,7 @@ const portal = {
     for (const element of within.querySelectorAll("time[datetime]")) {
       const time = new Date(element.dateTime);
       const parts = time.toDateString() === today.toDateString()
-        ? { second: "2-digit" }
+        ? { second: element.closest(".plot") ? undefined : "2-digit" }
         : { day: "numeric", month: "short", year: time.getFullYear() === today.getFullYear() ? undefined : "numeric" };
       element.textContent = time.toLocaleString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23", ...parts });
       element.title = time.toString();
