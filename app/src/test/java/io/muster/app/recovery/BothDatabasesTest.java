@@ -18,6 +18,7 @@ import io.muster.core.api.HistoryQuery;
 import io.muster.core.api.JobFilter;
 import io.muster.core.audit.AuditQuery;
 import io.muster.core.catalog.JobCatalog;
+import io.muster.core.catalog.JobLoad;
 import io.muster.core.catalog.JobSearch;
 import io.muster.core.job.Announcement;
 import io.muster.core.job.Job;
@@ -135,6 +136,9 @@ class BothDatabasesTest {
         store.history(new HistoryQuery(JobFilter.ALL, Instant.EPOCH, END, true), jobs::addAll);
         Listings listings = store.listings();
         var cursor = new JobCatalog.Cursor(END.toEpochMilli(), 0);
+        assertThat(listings.loads(Instant.EPOCH, cursor, 1000))
+                .containsExactlyInAnyOrderElementsOf(
+                        jobs.stream().filter(Job::ended).map(JobLoad::of).toList());
         var answers = new ArrayList<Object>(List.of(
                 jobs,
                 store.steps(jobs.stream().map(Job::attempt).toList(), false),
