@@ -245,7 +245,7 @@ public final class Agent implements AutoCloseable, Vigil.Ward {
                                     controller,
                                     node,
                                     options.grounds(),
-                                    new Rebooter(spool.node(spec.name()), options, node::report))));
+                                    new Rebooter(spool.node(spec.name()), options, Agent.this::leader, node::report))));
         }
     }
 

@@ -339,7 +339,8 @@ final class ForwardedCluster implements Cluster {
                     return;
                 } catch (StatusException e) {
                     if (!isBreak(e) || tries == MOST_TRIES || !rewind.getAsBoolean()) {
-                        throw failure(e);
+                        // What is said of a later try is no news of the first, which may have been stored.
+                        throw tries > 1 && method.equals(ClusterService.REQUEST) ? broken(e) : failure(e);
                     }
                 }
                 Thread.sleep(PAUSE_AFTER_BREAK);
@@ -387,11 +388,15 @@ final class ForwardedCluster implements Cluster {
         };
     }
 
+    private static UnavailableException broken(StatusException failure) {
+        return new UnavailableException(
+                "The connection to the controller broke before its answer was complete. Check what was done before you try again.",
+                failure);
+    }
+
     private static RuntimeException failure(StatusException failure) {
         if (isBreak(failure)) {
-            return new UnavailableException(
-                    "The connection to the controller broke before its answer was complete. Check what was done before you try again.",
-                    failure);
+            return broken(failure);
         }
         String words = requireNonNullElse(failure.getStatus().getDescription(), failure.toString());
         return switch (failure.getStatus().getCode()) {

@@ -5,12 +5,14 @@ import io.muster.protocol.Order;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,11 +23,13 @@ final class Rebooter {
 
     private final NodeSpool spool;
     private final AgentOptions options;
+    private final Supplier<InetSocketAddress> leader;
     private final Consumer<Notice> controller;
     private @Nullable Instant begun;
     private Notice.@Nullable Rebooted outcome;
 
-    Rebooter(NodeSpool spool, AgentOptions options, Consumer<Notice> controller) {
+    Rebooter(NodeSpool spool, AgentOptions options, Supplier<InetSocketAddress> leader, Consumer<Notice> controller) {
+        this.leader = leader;
         this.spool = spool;
         this.options = options;
         this.controller = controller;
@@ -87,10 +91,11 @@ final class Rebooter {
     }
 
     private boolean isBesideController() throws IOException {
-        if (!options.joined()) {
-            return true;
-        }
-        InetAddress address = InetAddress.getByName(options.controller().getHostString());
+        return !options.joined() || isHere(options.controller()) || isHere(leader.get());
+    }
+
+    private static boolean isHere(InetSocketAddress place) throws IOException {
+        InetAddress address = InetAddress.getByName(place.getHostString());
         return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
     }
 }

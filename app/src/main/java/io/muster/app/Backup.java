@@ -7,6 +7,7 @@ import io.muster.controller.store.Backups;
 import io.muster.controller.store.Charter;
 import io.muster.controller.store.Postgres;
 import io.muster.controller.store.Removal;
+import io.muster.core.api.UnavailableException;
 import io.muster.core.state.Site;
 import io.muster.core.user.Identity;
 import io.muster.core.value.Bytes;
@@ -98,6 +99,10 @@ final class Backup {
         if (server.isEmpty() && !Files.exists(home.store())) {
             throw new LaunchException("%s has no store to save. Name a controller's home with --home.".formatted(home));
         }
+        var noted = new HomeStore(home);
+        if (server.isEmpty() && Files.exists(noted.noteFile())) {
+            noted.checkSqlite();
+        }
         var manifest = new Manifest(
                 FORMAT,
                 Installation.VERSION,
@@ -158,7 +163,7 @@ final class Backup {
                         "The cluster in %s is running, and was left as it is. First run muster down or, to keep its jobs running: kill $(cat %s)"
                                 .formatted(home, UserFiles.quote(home.run().resolve("controller.pid"))));
             }
-            if (!force && Files.exists(home.store())) {
+            if (holdsStore() && !force) {
                 throw new LaunchException(
                         "%s has a store, which may be newer than the backup. To go back all the same, add --force."
                                 .formatted(home));
@@ -185,6 +190,24 @@ final class Backup {
             } finally {
                 remove(draft.folder());
             }
+        }
+    }
+
+    /** One in PostgreSQL that still holds the cluster is never left behind, since a standby could go on with it. */
+    private boolean holdsStore() {
+        try {
+            serverOf(home).ifPresent(Backup::checkVacant);
+            return Files.exists(home.store());
+        } catch (UnavailableException _) {
+            return true;
+        }
+    }
+
+    private static void checkVacant(Postgres server) {
+        if (server.owner().filter(Postgres.Owner::used).isPresent()) {
+            throw new LaunchException(
+                    "%s still holds a cluster. Stop its controllers, and set it aside with ALTER SCHEMA ... RENAME TO, or drop it."
+                            .formatted(server));
         }
     }
 
@@ -234,11 +257,7 @@ final class Backup {
                 draft.store(), site, ours ? home.store() : null, Instant.now().truncatedTo(ChronoUnit.MILLIS));
         Optional<Postgres> server = serverOf(draft);
         if (server.isPresent()) {
-            if (server.get().owner().filter(Postgres.Owner::used).isPresent()) {
-                throw new LaunchException(
-                        "%s still holds a cluster. Stop its controllers, and set it aside with ALTER SCHEMA ... RENAME TO, or drop it."
-                                .formatted(server.get()));
-            }
+            checkVacant(server.get());
             var charter = new Charter(manifest.cluster, Bytes.of(Home.contentOf(draft.runningConfig())));
             Removal.copy(
                     draft.store(),

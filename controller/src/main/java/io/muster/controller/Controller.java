@@ -428,7 +428,8 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public void historyOf(String neighbour, HistoryQuery query, Consumer<List<JobView>> pages) {
-        neighbours.history(neighbour, query, pages);
+        turns.take();
+        neighbours.history(neighbour, query, pages.andThen(_ -> turns.take()));
     }
 
     @Override
@@ -473,6 +474,7 @@ public final class Controller implements Cluster, AutoCloseable {
 
     @Override
     public List<Outage> outages(Instant from, Instant to) {
+        turns.take();
         return store.outages(from, to);
     }
 

@@ -141,6 +141,29 @@ class LeaseTest {
     }
 
     @Test
+    void aCommitThatTheServerFailsIsInDoubtAndEndsTheTenure() throws SQLException {
+        database.execute(schema, "ALTER TABLE secret ADD COLUMN same INT DEFAULT 1 UNIQUE INITIALLY DEFERRED");
+        Tenure tenure = primary.round(true).tenure();
+        try (Store store = tenure.openStore()) {
+            var _ = store.secret("first");
+
+            assertThatThrownBy(() -> store.secret("second")).hasMessageContaining("cannot tell whether");
+            assertThat(tenure.holds()).isFalse();
+        }
+    }
+
+    @Test
+    void aRequestWhoseReceiptCannotBeReadIsRefusedAsAChangeIs() throws IOException {
+        Store store;
+        try (var relay = new Relay(database.port())) {
+            store = TestDatabase.stores(database.at(relay.url(), schema)).get();
+        }
+        try (store) {
+            assertThatThrownBy(() -> store.receipt(1)).hasMessageContaining("lost its database");
+        }
+    }
+
+    @Test
     void sacctReadsTheClustersOfOneDatabaseTogether() {
         try (var north = cluster("north", TestDatabase.stores(server));
                 var south = cluster("south", TestDatabase.stores(database.founded("south")))) {

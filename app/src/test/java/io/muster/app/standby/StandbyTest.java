@@ -57,8 +57,15 @@ class StandbyTest {
 
             second.muster("down").succeeded();
             first.kill(first.controllerPid());
+            assertThat(first.run("muster backup saved.zip && muster restore --force saved.zip")
+                            .err())
+                    .contains("still holds a cluster");
             database.execute("public", "DROP SCHEMA muster_moving CASCADE");
             assertThat(first.up().err()).contains("muster_moving", "Nothing has been started afresh");
+            first.kill(first.controllerPid());
+            first.output("muster restore saved.zip");
+            first.up().succeeded();
+            assertThat(first.output("sacct -nXP -o state -j 1")).isEqualTo("COMPLETED");
         }
     }
 

@@ -40,6 +40,20 @@ class RebootTest extends SimulatedTest {
     }
 
     @Test
+    void localNodesGoTogetherAndOnlyWhileAllAreAskedTo() {
+        allow(new Upkeep.Reboots("/opt/reboot", Duration.ofMinutes(15), 1, true, true));
+        String job = cluster.submit("-w cpu1");
+        cluster.out("scontrol reboot ALL");
+        cluster.out("scontrol cancel_reboot cpu2");
+        cluster.exit(job, 0);
+        cluster.pass(TICK);
+        assertThat(states()).isEqualTo("idle@ idle idle@");
+
+        cluster.out("scontrol reboot cpu2");
+        assertThat(states()).isEqualTo("boot^ boot^ boot^");
+    }
+
+    @Test
     void nodesRollThroughAsTheirJobsEndAndTakeNoNewOnes() {
         allow(STAND_IN);
         String job = cluster.submit("-w cpu1");

@@ -12,6 +12,8 @@ import io.muster.controller.store.Postgres;
 import io.muster.controller.store.SqlStore;
 import io.muster.controller.store.Store;
 import io.muster.core.api.Layout;
+import io.muster.core.rules.NodeControl;
+import io.muster.core.rules.Transaction;
 import io.muster.core.state.Site;
 import io.muster.core.upkeep.Retention;
 import io.muster.core.upkeep.Upkeep;
@@ -116,6 +118,25 @@ class RetentionTest {
                     .containsExactly("NODE_FAIL", "PENDING", "RUNNING");
             assertThat(cluster.show(waiting, "%r")).isEqualTo("JobHeldUser");
             assertThat(cluster.submit("")).isEqualTo("5");
+        }
+    }
+
+    @Test
+    void aJobWhoseNodeIsNeverHeardAfterARestoreIsHeldAndNotRunAgain() {
+        Layout layout = SimulatedCluster.standardLayout();
+        try (var cluster = new SimulatedCluster(folder, layout)) {
+            String job = cluster.submit("-w cpu1");
+            cluster.stop();
+            Backups.revive(store(), new Site(layout, Identity.ROOT), null, cluster.now());
+            try (Store store = SqlStore.sqlite(store())) {
+                var tx = new Transaction(
+                        store.load(new Site(layout, Identity.ROOT), cluster.now()), cluster.now(), null);
+                NodeControl.stopped(tx, "cpu1");
+                store.commit(tx.state().site(), tx.finish());
+            }
+            cluster.start();
+
+            assertThat(cluster.show(job, "%T,%r")).isEqualTo("PENDING,JobHeldUser");
         }
     }
 

@@ -40,16 +40,24 @@ final class Database implements AutoCloseable {
     }
 
     <T> T read(Work<T> work) {
+        return read(
+                work,
+                (cause, _) -> new UnavailableException(
+                        "The controller's store cannot be read: " + cause.getMessage(), cause));
+    }
+
+    private <T> T read(Work<T> work, BiFunction<SQLException, Boolean, UnavailableException> refusal) {
         readers.acquireUninterruptibly();
         try {
-            return transact(
-                    idle,
-                    work,
-                    (cause, _) -> new UnavailableException(
-                            "The controller's store cannot be read: " + cause.getMessage(), cause));
+            return transact(idle, work, refusal);
         } finally {
             readers.release();
         }
+    }
+
+    /** A read that a change begins with. It is refused as the change would be, and so waits for another leader. */
+    <T> T readForChange(Work<T> work) {
+        return read(work, (cause, _) -> backend.refusal(cause, false));
     }
 
     /** Writes keep to one connection, whose page cache therefore stays valid. */

@@ -20,8 +20,11 @@ public final class Postgres {
     private static final int SECONDS_TO_CONNECT = 4;
     private static final int ROWS_AT_ONCE = 1000;
 
-    /** Then the server rolls back what a frozen or cut-off controller has left open, and frees its locks. */
-    private static final String LIMITS = "-c idle_in_transaction_session_timeout=30s";
+    /**
+     * The server rolls back what a frozen or cut-off controller has left open, and frees its locks. And whatever it has
+     * been tuned for, a commit is on its disk when it is answered.
+     */
+    private static final String SETTINGS = "-c idle_in_transaction_session_timeout=30s -c synchronous_commit=on";
 
     private final StoreAddress address;
     private final String schema;
@@ -179,7 +182,7 @@ public final class Postgres {
         source.setCurrentSchema('"' + schema + '"');
         source.setApplicationName("muster " + name);
         source.setTargetServerType("primary");
-        source.setOptions(LIMITS);
+        source.setOptions(SETTINGS);
         source.setConnectTimeout(SECONDS_TO_CONNECT);
         source.setLoginTimeout(2 * SECONDS_TO_CONNECT);
         source.setSocketTimeout((int) patience.toSeconds());

@@ -179,7 +179,7 @@ public final class SqlStore implements Store {
 
     @Override
     public Optional<Reply> receipt(long ticket) {
-        return database.read(session -> ReceiptRows.read(session, ticket));
+        return database.readForChange(session -> ReceiptRows.read(session, ticket));
     }
 
     @Override

@@ -94,9 +94,10 @@ public final class Tenure implements Backend {
         }
     }
 
+    /** A server that fails in a commit, as on a full disk, may yet find it in its log when it recovers. */
     @Override
     public UnavailableException refusal(SQLException cause, boolean committing) {
-        if (!Postgres.isBreak(cause) && holds()) {
+        if (!committing && !Postgres.isBreak(cause) && holds()) {
             return new UnavailableException(
                     "The controller's store cannot be written to, so nothing was changed: " + cause.getMessage(),
                     cause);

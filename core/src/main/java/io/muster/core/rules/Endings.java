@@ -4,6 +4,7 @@ import io.muster.core.gpu.GpuBlame;
 import io.muster.core.job.Attempt;
 import io.muster.core.job.Exit;
 import io.muster.core.job.Gate;
+import io.muster.core.job.Hold;
 import io.muster.core.job.Job;
 import io.muster.core.job.JobEvent;
 import io.muster.core.job.JobState;
@@ -120,6 +121,9 @@ public final class Endings {
                 : job;
         // A job that was cancelled before it started still waits for whatever it did then.
         Gate gate = notBefore == null ? job.gate() : job.gate().withNotBefore(notBefore);
+        if (verdict.isPresent() && gate.hold() == Hold.NONE && History.isInDoubt(tx.state(), job)) {
+            gate = gate.withHold(Hold.USER);
+        }
         Job queued = tx.apply(current, new JobEvent.Requeued(inARow, gate));
         if (blame != null) {
             Instant until = now.plus(tx.state().settings().gpuHealth().keepNodesFor());

@@ -9,6 +9,7 @@ import io.muster.core.job.Report;
 import io.muster.core.job.Status;
 import io.muster.core.job.Verdict;
 import io.muster.core.node.Node;
+import io.muster.core.state.ClusterState;
 import io.muster.core.upkeep.Expired;
 import java.util.List;
 
@@ -43,6 +44,14 @@ public final class History {
             tx.put(node.withStatus(node.status().withIncarnation(RESTORED).withReboot(null)));
         }
         return held;
+    }
+
+    /** Whether one of an attempt's nodes has not been heard since a restore, so that it may have ended well long ago. */
+    static boolean isInDoubt(ClusterState state, Job job) {
+        return job.run().stream()
+                .flatMap(run -> run.allocation().nodes().stream())
+                .map(state.nodes()::get)
+                .anyMatch(node -> node != null && RESTORED.equals(node.status().incarnation()));
     }
 
     /** At a node's first hello after a restore, what it no longer knows has ended meanwhile, and must not run again. */

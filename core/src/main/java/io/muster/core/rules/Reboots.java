@@ -140,14 +140,26 @@ public final class Reboots {
         long under = nodes.stream().filter(node -> node.status().rebooting()).count();
         boolean machineFree = how.controllerHost()
                 && (!how.awaitBoot()
-                        || local(state).allMatch(node -> node.tenants().isEmpty()));
-        return nodes.stream()
+                        || local(state)
+                                .allMatch(node -> node.tenants().isEmpty()
+                                        && node.status().reboot() != null));
+        List<Node> idle = nodes.stream()
                 .filter(node -> !node.status().rebooting()
                         && node.responding()
                         && node.tenants().isEmpty())
                 .filter(node -> machineFree || !isLocal(state, node.name()))
+                .toList();
+        List<Node> next = idle.stream()
                 .limit(how.atOnce() == 0 ? Long.MAX_VALUE : Math.max(0, how.atOnce() - under))
                 .toList();
+        // A local node that waited for its turn could take a job just as their machine goes down.
+        boolean together = how.awaitBoot() && next.stream().anyMatch(node -> isLocal(state, node.name()));
+        return together
+                ? Stream.concat(
+                                next.stream(),
+                                idle.stream().skip(next.size()).filter(node -> isLocal(state, node.name())))
+                        .toList()
+                : next;
     }
 
     private static Optional<Refusal> refuseAccess(ClusterState state, Caller caller, List<String> names) {
