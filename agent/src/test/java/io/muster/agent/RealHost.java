@@ -149,7 +149,7 @@ abstract class RealHost {
         var hellos = new ArrayList<Notice.Hello>();
         for (NodeSpec spec : specs) {
             Served node = nodes.get(spec.name());
-            node.agent().connected(node.notices()::add, Machine.load());
+            node.agent().connected(RealNode.withoutHeartbeats(node.notices()), Machine.load());
             hellos.add(node.next(Notice.Hello.class));
         }
         return hellos.getFirst();

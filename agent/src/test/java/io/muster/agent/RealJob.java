@@ -94,7 +94,7 @@ public abstract class RealJob {
     private void launchOn(String name) throws Exception {
         var steps = new FakeSteps();
         NodeAgent node = host.serve(NodeSpec.of(name, 4096, new MemorySize(8000)), Endpoint.UNKNOWN, steps);
-        node.connected(notices::add, Machine.load());
+        node.connected(RealNode.withoutHeartbeats(notices), Machine.load());
         nodes.add(node);
         Job job = Launches.job(
                 7,

@@ -32,9 +32,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -266,5 +268,14 @@ abstract class RealNode {
             assertThat(condition).as(howToGetIt).isTrue();
         }
         assumeTrue(condition, howToGetIt);
+    }
+
+    /** A host sends its jobs' readings on a timer, so they may come between any two notices. */
+    static Consumer<Notice> withoutHeartbeats(Collection<Notice> notices) {
+        return notice -> {
+            if (!(notice instanceof Notice.Heartbeat)) {
+                notices.add(notice);
+            }
+        };
     }
 }
