@@ -59,7 +59,8 @@ final class Users {
     }
 
     private void submit() {
-        String name = "submission" + ++submitted;
+        int requestId = ++submitted;
+        String name = "submission" + requestId;
         int tasks = world.chance(0.2) ? 3 : 1;
         Witness.Submission parent = known.isEmpty() || world.chance(0.7) ? null : world.oneOf(known);
         JobId needs = parent != null && parent.tasks() == 1 && world.chance(0.6) ? parent.id() : null;
@@ -72,9 +73,8 @@ final class Users {
             known.add(submission);
             head.witness.printed(name, submission);
         };
-        run(line, submitted, printed);
+        run(line, requestId, printed);
         if (world.strikes(Fault.REQUEST_REPEATED, name)) {
-            int requestId = submitted;
             world.after(world.between(0, 2 * SECOND), () -> run(line, requestId, printed));
         }
     }

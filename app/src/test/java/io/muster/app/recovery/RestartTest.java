@@ -71,6 +71,20 @@ class RestartTest extends SimulatedTest {
     }
 
     @Test
+    void submissionRepeatedAfterItsJobHasLeftTheQueueMakesOneJob() {
+        Person alice = cluster.as("alice").withRequestId(42);
+        String id = alice.submit("");
+        cluster.exit(id, 0);
+        cluster.pass(Duration.ofMinutes(6));
+        assertThat(cluster.out("squeue -h -t all")).isEmpty();
+
+        assertThat(alice.submit("")).isEqualTo(id);
+        cluster.restart();
+        assertThat(alice.submit("")).isEqualTo(id);
+        assertThat(cluster.as("bob").withRequestId(42).submit("")).isNotEqualTo(id);
+    }
+
+    @Test
     void failedCommitRefusesNewWorkAndLosesNoReport() {
         cluster.submit("");
         cluster.setDiskFull(true);

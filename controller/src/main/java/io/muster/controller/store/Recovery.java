@@ -16,9 +16,11 @@ import io.muster.core.node.NodeStatus;
 import io.muster.core.node.Partition;
 import io.muster.core.rules.Charges;
 import io.muster.core.state.ClusterState;
+import io.muster.core.state.Departed;
 import io.muster.core.state.Site;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -49,6 +51,11 @@ final class Recovery {
         JobRows.unfinished(session, this::restore);
         Settings settings = state.settings();
         JobRows.endedSince(session, now.minus(settings.minJobAge()), settings.maxEndedJobs(), this::restore);
+        var lastEnded = new ArrayDeque<Job>();
+        JobRows.endedSince(session, Instant.EPOCH, Departed.MOST, lastEnded::addFirst);
+        for (Job job : lastEnded) {
+            state = state.withDeparted(state.departed().with(job));
+        }
         for (JobId array : arrays) {
             JobRows.endedTasks(session, array, task -> state = state.remembering(task));
         }

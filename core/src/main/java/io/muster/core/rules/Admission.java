@@ -49,6 +49,10 @@ public final class Admission {
                 && tx.job(earlier).origin().user().id() == owner.user().id()) {
             return new Reply.Submitted(earlier, tx.job(earlier).origin().warnings());
         }
+        Optional<JobId> departed = state.departed().madeBy(request.origin().requestId(), owner.user());
+        if (departed.isPresent()) {
+            return new Reply.Submitted(departed.get(), List.of());
+        }
         Optional<Refusal> refusal = checkRights(state, caller, request)
                 .or(() -> checkSizes(state, owner, request))
                 .or(() -> Dependencies.check(state, recalled, request.gate().dependency(), null));

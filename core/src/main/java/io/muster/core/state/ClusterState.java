@@ -47,6 +47,7 @@ public record ClusterState(
         Site site,
         JobTable jobs,
         JobIndexes indexes,
+        Departed departed,
         ReadyQueue queue,
         PMap<String, Node> nodes,
         PMap<String, Partition> partitionsByName,
@@ -67,6 +68,7 @@ public record ClusterState(
                         site,
                         JobTable.EMPTY,
                         JobIndexes.EMPTY,
+                        Departed.NONE,
                         ReadyQueue.EMPTY,
                         HashTreePMap.empty(),
                         HashTreePMap.empty(),
@@ -276,7 +278,7 @@ public record ClusterState(
     /** Leaves an ended job to history. */
     public ClusterState forget(Job job) {
         ClusterState rest = with(job, false);
-        return rest.withJobs(rest.jobs.withoutEmptyArray(job.leadId()));
+        return rest.withJobs(rest.jobs.withoutEmptyArray(job.leadId())).withDeparted(departed.with(job));
     }
 
     /** Counts a task that is only in history towards the outcome of its array. */
