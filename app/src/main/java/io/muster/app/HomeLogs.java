@@ -10,6 +10,7 @@ import io.muster.core.cloud.AwsAccess;
 import io.muster.core.cloud.CloudWatch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -30,18 +31,20 @@ final class HomeLogs {
     static LogShipper ofAgent(Home home, Agent agent) throws IOException {
         String machine = machineOf(home);
         boolean joined = home.hasJoined();
+        // None is dropped: a node that fails its check may be gone before the line that says so has been sent.
+        var checkers = new HashMap<Path, String>();
         return start(
                 home,
                 Daemon.AGENT,
                 () -> agent.settings().map(Settings::cloudWatch).map(group -> joined ? withoutProfile(group) : group),
                 () -> {
+                    agent.healthLogFolders()
+                            .forEach((folder, nodes) ->
+                                    checkers.put(folder, joined || nodes.size() > 1 ? machine : nodes.getFirst()));
                     var files = new TreeMap<>(Map.of(
                             machine + ".agent", Daemon.AGENT.log(home),
                             machine + ".boot", NodeBoot.folder(home).resolve("log")));
-                    agent.healthLogFolders().forEach((folder, nodes) -> {
-                        String source = joined || nodes.size() > 1 ? machine : nodes.getFirst();
-                        files.putAll(ofChecks(source, folder));
-                    });
+                    checkers.forEach((folder, source) -> files.putAll(ofChecks(source, folder)));
                     return files;
                 });
     }

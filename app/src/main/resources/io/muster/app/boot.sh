@@ -106,4 +106,8 @@ until [ -e "$work/leave" ]; do
 done
 cat "$work/leave"
 rm "$work/leave"
+# An agent that is asked to stop sends the last lines of its logs, which say why the machine goes.
+if { read -r agent <"$home/run/agent.pid" && kill "$agent"; } 2>/dev/null; then
+  for _ in 1 2 3 4 5; do grep -qs '^State:.[^ZX]' "/proc/$agent/status" && sleep 1; done
+fi
 leave 0
