@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -41,6 +42,8 @@ public final class RealCluster implements AutoCloseable {
     private static final Duration AWAIT_PATIENCE = Duration.ofMinutes(1);
 
     private static final List<ServerSocket> HELD_PORTS = new ArrayList<>();
+
+    private static final AtomicBoolean BUILT = new AtomicBoolean();
 
     private final Path root;
     private final Path home;
@@ -149,10 +152,18 @@ public final class RealCluster implements AutoCloseable {
                 Stream.concat(Stream.of("up", "--detach"), Stream.of(arguments)).toArray(String[]::new));
     }
 
-    /** Runs {@code ./muster} with {@code MUSTER_HOME} set to this cluster. */
+    /**
+     * Runs {@code ./muster} with {@code MUSTER_HOME} set to this cluster. Once that has built Muster, it is left out for
+     * what it starts, since looking for changes costs as much as a short command.
+     */
     public Result muster(String... arguments) {
-        return execute(Stream.concat(Stream.of(CHECKOUT.resolve("muster").toString()), Stream.of(arguments))
-                .toList());
+        Stream<Path> program = BUILT.get()
+                ? Stream.of(CHECKOUT.resolve("target/run/libexec/launch"), Installation.java())
+                : Stream.of(CHECKOUT.resolve("muster"));
+        Result result = execute(
+                Stream.concat(program.map(Path::toString), Stream.of(arguments)).toList());
+        BUILT.compareAndSet(false, result.status() == 0);
+        return result;
     }
 
     /** Runs a bash script without the cluster's commands; {@code $MUSTER} is the checkout's {@code ./muster}. */
