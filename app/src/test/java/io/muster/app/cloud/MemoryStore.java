@@ -46,7 +46,9 @@ final class MemoryStore implements InvocationHandler {
             case "secret" -> Bytes.ofUtf8("the same thirty-two bytes always");
             case "payload" -> new Payload(Bytes.EMPTY, Bytes.EMPTY, Bytes.EMPTY);
             case "nextAnnouncement" -> Optional.empty();
-            case "declaredAccounts" -> List.of();
+            case "declaredAccounts", "sessions" -> List.of();
+            case "listings" ->
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {method.getReturnType()}, this);
             case "close" -> null;
             default -> throw new UnsupportedOperationException(method.getName());
         };
