@@ -44,8 +44,7 @@ class RestartTest extends RealNode {
 
         startAgent();
 
-        assertThat(hello.running()).isEmpty();
-        assertThat(onlyReportInHello().exit()).isEqualTo(new Exit(5, 0));
+        assertThat(endOfTheJobInHello().exit()).isEqualTo(new Exit(5, 0));
     }
 
     @Test
@@ -101,8 +100,9 @@ class RestartTest extends RealNode {
         Agent.stopJobs(spool.folder());
         startAgent();
 
-        assertThat(onlyReportInHello().exit()).isEqualTo(new Exit(0, 9));
-        assertThat(onlyReportInHello().stopped()).isTrue();
+        Report.Exited end = endOfTheJobInHello();
+        assertThat(end.exit()).isEqualTo(new Exit(0, 9));
+        assertThat(end.stopped()).isTrue();
     }
 
     @Test
@@ -130,7 +130,13 @@ class RestartTest extends RealNode {
         assertThat(hello.facts().incarnation()).isNotEqualTo(before);
     }
 
-    private Report.Exited onlyReportInHello() {
+    /** Its steps are wound up on another thread. A hello that comes first lists it as running, and its end follows. */
+    private Report.Exited endOfTheJobInHello() throws InterruptedException {
+        if (hello.finished().isEmpty()) {
+            assertThat(hello.running()).containsExactly(ATTEMPT);
+            return exited();
+        }
+        assertThat(hello.running()).isEmpty();
         assertThat(hello.finished()).extracting(Notice.Finished::attempt).containsExactly(ATTEMPT);
         return (Report.Exited) hello.finished().getFirst().report();
     }
